@@ -1,0 +1,24 @@
+"""Optional dependencies."""
+
+from importlib.util import find_spec
+
+from seamline.errors import SeamlineError
+
+_MODULES = {
+    "torch": ("torch", "transformers"),
+    "bench": ("torch", "transformers", "playwright"),
+    "train": ("torch", "transformers", "sklearn"),
+}
+
+
+def installed(extra: str) -> bool:
+    return all(find_spec(module) for module in _MODULES[extra])
+
+
+def require(extra: str, purpose: str) -> None:
+    if not installed(extra):
+        raise SeamlineError(
+            "missing_extra",
+            f"{purpose} needs the extra `{extra}`. In Seamline's folder, run: "
+            f'pip install -c constraints.txt ".[{extra}]"',
+        )

@@ -1,0 +1,23 @@
+"""Every bound on input. docs/limits.md states them for users."""
+
+from seamline.errors import SeamlineError
+
+MIN_WORDS = 50
+MAX_CHARACTERS = 200_000
+
+# JSON may spell one code point as two \uXXXX escapes, so the longest text needs 2.4 MB.
+MAX_MESSAGE_BYTES = 2_500_000
+MAX_CONNECTIONS = 32
+MAX_CHECKS = 32
+
+MAX_FILE_BYTES = 50_000_000
+MAX_MARKUP_BYTES = 10_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+
+
+def require_within_limit(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise SeamlineError(
+            "too_long",
+            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Check it in parts.",
+        )

@@ -1,0 +1,91 @@
+"""The whole text pipeline. Training and checking both read text through `prepare`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from seamline.limits import MIN_WORDS
+from seamline.text import Skip, language
+from seamline.text.characters import Tampering, fold
+from seamline.text.cleaning import clean
+from seamline.text.layout import Block, blocks
+from seamline.text.mapped import Mapped
+from seamline.text.sentences import split
+
+Unfit = Literal["too_short", "not_english", "no_prose"]
+
+_WORD = re.compile(r"[^\W_]\S*")
+_LETTER = re.compile(r"[^\W\d_]")
+_CODE_SIGN = re.compile(r"[{}=<>|\\_]|\w\(|\);")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence or a skipped block: `[start, end)` in the original, and its clean text."""
+
+    start: int
+    end: int
+    text: str
+    skipped: Skip | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    passages: list[Passage]
+    tampering: Tampering
+
+    @property
+    def prose(self) -> list[Passage]:
+        return [passage for passage in self.passages if not passage.skipped]
+
+    @property
+    def words(self) -> int:
+        return sum(count_words(passage.text) for passage in self.prose)
+
+    @property
+    def unfit(self) -> Unfit | None:
+        """Why the text cannot be judged, if it cannot."""
+        if self.words >= MIN_WORDS:
+            return None
+        foreign = sum(len(p.text) for p in self.passages if p.skipped == "not_english")
+        english = sum(len(p.text) for p in self.prose)
+        if foreign > english:
+            return "not_english"
+        other = sum(len(p.text) for p in self.passages if p.skipped)
+        return "too_short" if english * 4 > other else "no_prose"
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def prepare(text: str) -> Document:
+    folded, tampering = fold(Mapped.of(text))
+    passages: list[Passage] = []
+    for block in blocks(folded):
+        for passage in _passages(block):
+            # One character can fold into several, as a ligature does, and be cut between them.
+            start = max(passage.start, passages[-1].end if passages else 0)
+            if start < passage.end:
+                passages.append(replace(passage, start=start))
+    prose = [i for i, passage in enumerate(passages) if not passage.skipped]
+    for i, foreign in zip(prose, language.foreign([passages[i].text for i in prose]), strict=True):
+        if foreign:
+            passages[i] = replace(passages[i], skipped="not_english")
+    return Document(passages, tampering)
+
+
+def _passages(block: Block) -> Iterator[Passage]:
+    if block.skipped:
+        yield Passage(*block.text.span(), block.text.text, block.skipped)
+        return
+    for sentence in split(clean(block.text)):
+        yield Passage(*sentence.span(), sentence.text, _not_prose(sentence.text))
+
+
+def _not_prose(sentence: str) -> Skip | None:
+    if len(_LETTER.findall(sentence.replace("URL", ""))) * 4 < len(sentence):
+        return "no_prose"
+    signs = len(_CODE_SIGN.findall(sentence))
+    return "code" if signs >= 4 and signs * 12 > len(sentence) else None

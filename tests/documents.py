@@ -1,0 +1,30 @@
+"""Writes documents as people's programs do."""
+
+import docx
+from fpdf import FPDF
+
+
+def write_docx(path, paragraphs, quotation=None):
+    document = docx.Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    if quotation:
+        document.add_paragraph(quotation, style="Quote")
+    document.save(path)
+    return path
+
+
+def write_pdf(path, pages, password=None):
+    """A page of None is a drawing with no text, as a scan is."""
+    pdf = FPDF()
+    pdf.set_font("Times", size=12)
+    if password:
+        pdf.set_encryption(owner_password=password, user_password=password)
+    for number, text in enumerate(pages, 1):
+        pdf.add_page()
+        if text is None:
+            pdf.rect(10, 10, 100, 100, style="F")
+        else:
+            pdf.multi_cell(0, 6, f"{text}\n\n{number}", align="L")
+    pdf.output(path)
+    return path
