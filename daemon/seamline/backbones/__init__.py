@@ -1,0 +1,1 @@
+"""The neural models: loading them, choosing a device, and windows over long text."""

@@ -1,0 +1,56 @@
+"""The perplexity model on a CPU: 8-bit ONNX, converted from the hub's weights on first use."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import cached_assets_path
+
+from seamline.arrays import Floats
+from seamline.backbones.causal import CHUNK, CausalSpec
+from seamline.backbones.onnx_session import open_session
+from seamline.features.surprisal import token_statistics
+
+# Raise this when the graphs change, or users keep their old conversions.
+_GRAPH_VERSION = 1
+
+
+class OnnxCausalModel:
+    device = "cpu"
+
+    def __init__(self, spec: CausalSpec, source: Path) -> None:
+        folder = cached_assets_path("seamline", spec.name, f"{spec.sha256[:16]}-v{_GRAPH_VERSION}")
+        body = folder / f"body-{'-'.join(map(str, spec.layers))}.onnx"
+        output_layer = folder / "output-layer.onnx"
+        if not (body.exists() and output_layer.exists()):
+            _convert(spec, source, body, output_layer)
+        self._body, self._output_layer = open_session(body), open_session(output_layer)
+
+    def run(self, ids: list[int]) -> tuple[Floats, Floats]:
+        tokens = np.array(ids, np.int64)
+        states, last = self._body.run(None, {"ids": tokens[None]})
+        last, targets = last[:, :-1], tokens[1:]
+        statistics = np.empty((len(targets), 3), np.float32)
+        for start in range(0, len(targets), CHUNK):
+            part = slice(start, start + CHUNK)
+            logits, probabilities = self._output_layer.run(None, {"last": last[:, part]})
+            statistics[part] = token_statistics(logits[0], probabilities[0], targets[part])
+        return statistics, states
+
+
+def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:
+    import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that the weights are stored in)
+    from safetensors import safe_open
+
+    from seamline.backbones import llama_graph
+
+    spec.require_weights(source)
+    config = json.loads((source / "config.json").read_bytes())
+    llama_graph.require_supported(spec.name, config)
+    with safe_open(source / "model.safetensors", "np") as file:
+
+        def weights(name: str) -> llama_graph.Matrix:
+            return np.asarray(file.get_tensor(name), np.float32)
+
+        llama_graph.write_output_layer(config, weights, output_layer)
+        llama_graph.write_body(config, weights, spec.layers, body)

@@ -1,0 +1,1 @@
+"""From features to a verdict, an onset and a source."""

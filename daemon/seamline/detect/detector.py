@@ -1,0 +1,105 @@
+"""Runs a profile over a text, one window at a time."""
+
+import contextlib
+import hashlib
+import time
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from seamline.arrays import Floats
+from seamline.backbones.windows import plan
+from seamline.detect import verdict
+from seamline.detect.heads import Evidence
+from seamline.detect.result import Result
+from seamline.features.views import EncoderView, PerplexityView, Tokens, View
+from seamline.limits import require_within_limit
+from seamline.profiles.profile import Profile
+from seamline.text.document import prepare
+
+_REMEMBERED_BYTES = 16_000_000
+_REMEMBERED_WINDOWS = 512
+
+
+@dataclass(frozen=True)
+class Step:
+    """Windows read, and windows in all."""
+
+    done: int
+    total: int
+
+
+class Detector:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.device = "cpu"
+        self.seconds: dict[str, float] = defaultdict(float)
+        """Time spent in each stage so far."""
+        self.views: list[View] = [
+            EncoderView(profile.file("encoder.onnx"), profile.file("tokenizer.json"))
+        ]
+        if spec := profile.manifest.perplexity_model:
+            perplexity = PerplexityView(spec)
+            self.views.append(perplexity)
+            self.device = perplexity.model.device
+        # Scores of recent windows by their hash, for a repeated or grown selection. No text.
+        self._remembered: OrderedDict[bytes, Floats] = OrderedDict()
+
+    def check(self, text: str, watch: Callable[[Step], None] = lambda _: None) -> Result:
+        steps = self.steps(text)
+        while True:
+            try:
+                watch(next(steps))
+            except StopIteration as stop:
+                result: Result = stop.value
+                return result
+
+    def steps(self, text: str) -> Generator[Step, None, Result]:
+        """Pause before each window. Dropping the generator cancels the check."""
+        require_within_limit(len(text))
+        with self._stage("text"):
+            document = prepare(text)
+            if document.unfit:
+                return verdict.unjudged(document, self.profile)
+            sentences = [passage.text for passage in document.prose]
+            tokens = [view.tokenize(sentences) for view in self.views]
+        plans = [plan([*map(len, t)], v.reach) for v, t in zip(self.views, tokens, strict=True)]
+        done, total, rows = 0, sum(map(len, plans)), []
+        for view, ids, windows in zip(self.views, tokens, plans, strict=True):
+            scored = []
+            for window in windows:
+                yield Step(done, total)
+                with self._stage(view.name):
+                    read = self._read(view, ids[window.start : window.end])
+                scored.append(read[window.first - window.start : window.last - window.start])
+                done += 1
+            rows.append(np.vstack(scored))
+        with self._stage("n-grams and heads"):
+            perplexity = rows[1] if len(rows) > 1 else None
+            evidence = Evidence.gather(
+                sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probe
+            )
+            surprisal = None if perplexity is None else perplexity[:, 0]
+            return verdict.judged(document, self.profile, evidence, surprisal)
+
+    def forget(self) -> None:
+        self._remembered.clear()
+
+    def _read(self, view: View, window: Tokens) -> Floats:
+        key = hashlib.sha256(repr((view.name, window)).encode()).digest()
+        rows = self._remembered.pop(key, None)
+        self._remembered[key] = rows = view.read(window) if rows is None else rows
+        while (
+            len(self._remembered) > _REMEMBERED_WINDOWS
+            or sum(kept.nbytes for kept in self._remembered.values()) > _REMEMBERED_BYTES
+        ):
+            self._remembered.popitem(last=False)
+        return rows
+
+    @contextlib.contextmanager
+    def _stage(self, name: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds[name] += time.perf_counter() - began

@@ -1,0 +1,113 @@
+"""Decides what to say, given the heads' scores."""
+
+import math
+from itertools import groupby
+
+import numpy as np
+
+from seamline.arrays import Floats
+from seamline.detect.calibration import Calibration, family_probabilities
+from seamline.detect.decoder import Decoding
+from seamline.detect.heads import Evidence
+from seamline.detect.result import Candidate, Onset, Result, Source, Span
+from seamline.errors import SeamlineError
+from seamline.profiles.profile import Profile
+from seamline.text.document import Document
+
+_RUNNERS_UP = 3
+
+
+def unjudged(document: Document, profile: Profile) -> Result:
+    """All that can be said without running a model."""
+    found = document.tampering
+    manifest = profile.manifest
+    return {
+        "verdict": "inconclusive",
+        "reason": document.unfit,
+        "probability": None,
+        "onset": None,
+        "source": None,
+        "spans": [],
+        "machine_share": None,
+        "sentences": [
+            {
+                "start": p.start,
+                "end": p.end,
+                "machine": None,
+                "skipped": p.skipped,
+                "surprisal": None,
+            }
+            for p in document.passages
+        ],
+        "words": document.words,
+        "tampering": {"lookalikes": found.lookalikes, "invisibles": found.invisibles}
+        if found.lookalikes or found.invisibles
+        else None,
+        "model": manifest.name,
+        "model_version": manifest.version,
+        "false_alarm_rate": round(manifest.false_alarms.rate, 4),
+    }
+
+
+def judged(
+    document: Document, profile: Profile, evidence: Evidence, surprisal: Floats | None
+) -> Result:
+    score, decoding = profile.heads.judge(evidence, profile.ngram_heads)
+    if not math.isfinite(score):
+        # NaN is below no threshold and above none, and must not come out as "human".
+        raise SeamlineError("internal", "The model gave no usable score for this text.")
+    result = unjudged(document, profile)
+    calibration, words = profile.manifest.calibration, result["words"]
+    probability = calibration.probability(score, words)
+    result["probability"] = round(probability, 4)
+    prose = [i for i, passage in enumerate(document.passages) if not passage.skipped]
+    for row, i in enumerate(prose):
+        result["sentences"][i]["machine"] = round(probability * float(decoding.machine[row]), 4)
+        if surprisal is not None:
+            result["sentences"][i]["surprisal"] = round(float(surprisal[row]), 3)
+
+    if score <= calibration.doubt.at(words):
+        result["verdict"], result["machine_share"] = "human", 0.0
+        return result
+    result["onset"] = _onset(document, prose, decoding)
+    if score <= calibration.flag.at(words):
+        result["reason"] = "weak_evidence"
+        return result
+    machine_words = int(evidence.words[decoding.labels].sum())
+    result["verdict"] = "machine" if all(decoding.labels) else "mixed"
+    result["machine_share"] = round(machine_words / words, 3)
+    result["spans"] = _spans(
+        document, {i for i, m in zip(prose, decoding.labels, strict=True) if m}
+    )
+    scores = profile.ngram_heads.family(evidence.of(decoding.labels))
+    result["source"] = _source(profile.ngram_heads.families, scores, machine_words, calibration)
+    return result
+
+
+def _onset(document: Document, prose: list[int], decoding: Decoding) -> Onset:
+    earliest, latest = decoding.onset_range()
+    return {
+        "sentence": prose[decoding.onset],
+        "start": document.passages[prose[decoding.onset]].start,
+        "probability": round(float(decoding.onsets.max()), 4),
+        "earliest": prose[earliest],
+        "latest": prose[latest],
+    }
+
+
+def _spans(document: Document, machine: set[int]) -> list[Span]:
+    """Runs of machine sentences. A skipped passage is never part of one."""
+    runs = groupby(enumerate(document.passages), key=lambda pair: pair[0] in machine)
+    members = [[passage for _, passage in run] for chosen, run in runs if chosen]
+    return [{"start": run[0].start, "end": run[-1].end} for run in members]
+
+
+def _source(families: list[str], scores: Floats, words: int, calibration: Calibration) -> Source:
+    probabilities = family_probabilities(scores, words, calibration.source_sharpness)
+    candidates: list[Candidate] = [
+        {"family": families[i], "probability": round(float(probabilities[i]), 4)}
+        for i in np.argsort(-probabilities)[: 1 + _RUNNERS_UP]
+    ]
+    best = candidates[0]
+    named = best["probability"] >= calibration.source_threshold and best["family"] != "other"
+    return {"family": best["family"] if named else None, "candidates": candidates}

@@ -1,0 +1,1 @@
+"""Sentences in, arrays out. Plain functions on arrays, apart from any model."""

@@ -1,0 +1,76 @@
+"""The neural views of a text. Each reads a window of sentences and gives a row for each.
+
+Rows are in half precision, which is what training caches, so heads see what they were fitted on.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from seamline.arrays import Floats
+from seamline.backbones import causal, encoder_input
+from seamline.backbones.onnx_session import open_session
+from seamline.backbones.windows import Reach, plan
+from seamline.features.hidden_states import sentence_means
+from seamline.features.surprisal import sentence_statistics
+
+Tokens = Sequence[Sequence[int]]
+
+
+class View(Protocol):
+    name: str
+    reach: Reach
+
+    def tokenize(self, sentences: Sequence[str]) -> list[list[int]]: ...
+
+    def read(self, window: Tokens) -> Floats: ...
+
+
+class EncoderView:
+    """Two logits a sentence: that it is machine text, and that machine text starts with it."""
+
+    name = "encoder"
+    reach = Reach(size=420, before=50, after=30)
+
+    def __init__(self, graph: Path, tokenizer: Path) -> None:
+        self._session = open_session(graph)
+        self._tokenizer = encoder_input.load_tokenizer(str(tokenizer))
+
+    def tokenize(self, sentences: Sequence[str]) -> list[list[int]]:
+        return encoder_input.tokenize(self._tokenizer, sentences)
+
+    def read(self, window: Tokens) -> Floats:
+        ids = np.array([encoder_input.join(self._tokenizer, window)], np.int64)
+        logits = self._session.run(None, {"ids": ids})[0][0, 1:]
+        parts = np.split(logits, np.cumsum([len(tokens) for tokens in window])[:-1])
+        return np.array([(part[:, 0].mean(), part[0, 1]) for part in parts], np.float16)
+
+
+class PerplexityView:
+    """A sentence's surprisal statistics, then its mean hidden states."""
+
+    name = "perplexity model"
+    reach = Reach(size=480, before=50, after=0)
+
+    def __init__(self, spec: causal.CausalSpec) -> None:
+        self._tokenizer, self.model = causal.load(spec)
+
+    def tokenize(self, sentences: Sequence[str]) -> list[list[int]]:
+        spaced = [" " + sentence if i else sentence for i, sentence in enumerate(sentences)]
+        return [self._tokenizer.encode(s, add_special_tokens=False).ids for s in spaced]
+
+    def read(self, window: Tokens) -> Floats:
+        lengths = [len(tokens) for tokens in window]
+        statistics, states = self.model.run([token for tokens in window for token in tokens])
+        rows = [sentence_statistics(statistics, lengths), sentence_means(states, lengths)]
+        return np.hstack(rows).astype(np.float16)
+
+
+def read_whole(view: View, sentences: Sequence[str]) -> Floats:
+    tokens = view.tokenize(sentences)
+    windows = plan([len(sentence) for sentence in tokens], view.reach)
+    return np.vstack(
+        [view.read(tokens[w.start : w.end])[w.first - w.start : w.last - w.start] for w in windows]
+    )

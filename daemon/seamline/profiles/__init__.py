@@ -1,0 +1,1 @@
+"""Fitted profiles: which there are, and their format on disk."""

@@ -1,0 +1,91 @@
+"""Reads a corpus split into clean sentences with their authorship."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from seamline.errors import SeamlineError
+from seamline.progress import track
+from seamline.storage import write_text
+from seamline.text.document import prepare
+
+_FIELDS = {"text": str, "machine_spans": list, "family": str, "group": str, "source": str}
+# In these the machine side holds a person's words, so its label cannot be trusted.
+_DOUBTFUL = {"polish", "prefix_echo", "near_copy"}
+
+
+@dataclass(frozen=True)
+class Text:
+    sentences: list[str]
+    machine: list[bool]
+    family: str
+    group: str
+    source: str
+
+    def cut(self, start: int, end: int) -> "Text":
+        cut = slice(start, end)
+        return Text(self.sentences[cut], self.machine[cut], self.family, self.group, self.source)
+
+    def then(self, other: "Text") -> "Text":
+        family = self.family if any(self.machine) else other.family
+        sentences, machine = self.sentences + other.sentences, self.machine + other.machine
+        return Text(sentences, machine, family, self.group, self.source)
+
+    @property
+    def onset(self) -> int:
+        """The first machine sentence, or the number of sentences if there is none."""
+        return [*self.machine, True].index(True)
+
+    def fold(self, folds: int) -> int:
+        """A stable share of the corpus, by group, so that related texts stay together."""
+        return zlib.crc32(self.group.encode()) % folds
+
+
+def split_file(corpus: Path, split: str) -> Path:
+    for path in (corpus / f"{split}.jsonl.gz", corpus / f"{split}.jsonl"):
+        if path.is_file():
+            return path
+    raise SeamlineError("bad_file", f"{corpus} has no {split}.jsonl.gz or {split}.jsonl.")
+
+
+def read(path: Path, cache: Path) -> list[Text]:
+    if not cache.exists():
+        texts = [_text(record) for record in track(list(_records(path)), f"Reading {path.name}")]
+        write_text(cache, json.dumps([vars(text) for text in texts if text.sentences]))
+    return [Text(**fields) for fields in json.loads(cache.read_bytes())]
+
+
+def _records(path: Path) -> Iterator[dict[str, Any]]:
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line)
+                for name, kind in _FIELDS.items():
+                    if not isinstance(record, dict) or not isinstance(record.get(name), kind):
+                        raise ValueError(f'"{name}" is missing or is not a {kind.__name__}')
+                if not all(0 <= start <= end for start, end in record["machine_spans"]):
+                    raise ValueError("a machine span ends before it starts")
+            except (ValueError, TypeError) as error:
+                raise SeamlineError("bad_file", f"{path}, line {number}: {error}") from error
+            if not _DOUBTFUL & {record.get("task"), *record.get("flags", ())}:
+                yield record
+
+
+def _text(record: dict[str, Any]) -> Text:
+    prose = prepare(record["text"]).prose
+    # Many texts were cut in mid-sentence, and one side more often than the other.
+    if len(prose) > 2 and prose[-1].text[-1] not in ".!?\"')":
+        prose.pop()
+    machine = [
+        sum(max(0, min(end, p.end) - max(start, p.start)) for start, end in record["machine_spans"])
+        > (p.end - p.start) / 2
+        for p in prose
+    ]
+    sentences = [passage.text for passage in prose]
+    return Text(sentences, machine, record["family"], record["group"], record["source"])

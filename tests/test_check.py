@@ -1,0 +1,181 @@
+import json
+import re
+import shutil
+import textwrap
+
+import numpy as np
+import pytest
+from samples import (
+    GERMAN,
+    HUMAN,
+    MACHINE,
+    MACHINE_SENTENCES,
+    MIXED,
+    corpus_records,
+    long_text,
+    onset_text,
+)
+
+import seamline
+from seamline.backbones import causal
+from seamline.detect.detector import Detector
+from seamline.limits import MAX_CHARACTERS
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+
+
+def test_the_onset_is_the_first_machine_sentence(detector):
+    result = detector.check(MIXED)
+    assert result["verdict"] == "mixed"
+    assert onset_text(MIXED, result) == MACHINE_SENTENCES[0]
+    assert result["spans"] == [{"start": len(HUMAN) + 1, "end": len(MIXED)}]
+    assert result["onset"]["earliest"] <= result["onset"]["sentence"] <= result["onset"]["latest"]
+    chances = [candidate["probability"] for candidate in result["source"]["candidates"]]
+    assert chances == sorted(chances, reverse=True)
+
+
+def test_human_prose_is_not_accused(detector):
+    result = detector.check(HUMAN)
+    assert (result["verdict"], result["onset"], result["source"]) == ("human", None, None)
+    assert result["spans"] == []
+
+
+def test_wholly_machine_prose_begins_at_its_first_sentence(detector):
+    result = detector.check(MACHINE)
+    assert (result["verdict"], result["onset"]["start"]) == ("machine", 0)
+
+
+def test_quoting_a_chatbot_is_not_using_one(detector):
+    result = detector.check(f"{HUMAN}\n\n> {MACHINE}")
+    assert result["verdict"] == "human"
+    assert result["sentences"][-1]["skipped"] == "quotation"
+
+
+def test_a_foreign_passage_is_not_an_onset(detector):
+    assert detector.check(f"{HUMAN} {GERMAN}")["verdict"] == "human"
+
+
+def test_a_skipped_block_is_never_inside_a_span(fast):
+    text = f"{MACHINE_SENTENCES[0]}\n\n```\nx = 1\n```\n\n{' '.join(MACHINE_SENTENCES[1:])}"
+    spans = [text[span["start"] : span["end"]] for span in fast.check(text)["spans"]]
+    assert " ".join(spans) == MACHINE
+
+
+def test_a_machine_ending_after_1500_human_words_is_found(detector):
+    speeches = (r["text"] for r in corpus_records("test") if r["source"] == "human_sotu")
+    human = ""
+    while len(human.split()) < 1500:
+        human += next(speeches) + "\n\n"
+    result = detector.check(human + MACHINE)
+    assert (result["verdict"], result["onset"]["start"]) == ("mixed", len(human))
+
+
+@pytest.mark.parametrize(
+    "restyled",
+    [
+        "\r\n".join(textwrap.wrap(MIXED, 60)),
+        MIXED.replace("'", "\u2019").replace(" the ", " the\u00a0"),
+        MIXED.replace("e", "e\u200b").replace("o", "\u043e"),
+        MIXED.replace(". ", ".[12] "),
+        f"🎉🎉\n\n```\nx = 1\n```\n\n{MIXED}",
+    ],
+    ids=["wrapped", "typography", "disguised", "citations", "emoji and code"],
+)
+def test_the_look_of_a_text_changes_no_score(fast, restyled):
+    scores = [
+        [sentence["machine"] for sentence in fast.check(text)["sentences"] if not sentence["skipped"]]
+        for text in (restyled, MIXED)
+    ]
+    assert scores[0] == scores[1]
+
+
+def test_disguised_characters_are_reported(fast):
+    assert fast.check(MIXED)["tampering"] is None
+    disguised = MIXED.replace("pivotal", "piv\u043e\u200btal")
+    assert fast.check(disguised)["tampering"] == {"lookalikes": 1, "invisibles": 1}
+
+
+AWKWARD = {
+    "headings": "\n\n".join(f"# {word}" for word in HUMAN.split()),
+    "list": "\n".join(f"- {word}" for word in MACHINE.split()),
+    "one-word lines": "\n".join(HUMAN.split()),
+    "addresses": "see https://a.test/b?c=d and " * 30,
+    "no punctuation": re.sub(r"[^a-z ]", "", MIXED.lower()),
+    "capitals": MIXED.upper(),
+    "lone surrogates": HUMAN.replace("the", "\ud83d the \udc00"),
+    "special tokens": f"[SEP] <|endoftext|> [PAD] {HUMAN}",
+    "one long word": f"{HUMAN} {'é' * 600}",
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_text_gives_a_verdict_and_no_nan(detector, name):
+    result = detector.check(AWKWARD[name])
+    json.dumps(result, allow_nan=False)
+    assert 0 <= result["probability"] <= 1
+
+
+def test_a_long_text_is_scored_whole_a_window_at_a_time(fast):
+    text, steps = long_text(3000), []
+    result = fast.check(text, steps.append)
+    assert [step.done for step in steps] == [*range(steps[0].total)]
+    assert len(steps) > 5
+    assert all(sentence["machine"] is not None for sentence in result["sentences"])
+    assert result["sentences"][-1]["end"] == len(text)
+
+
+def test_a_repeated_or_grown_selection_reuses_its_windows(fast, monkeypatch):
+    fast.forget()
+    text, view, read = long_text(1500), fast.views[0], []
+    first = fast.check(text)
+    real = view.read
+    monkeypatch.setattr(view, "read", lambda window: read.append(window) or real(window))
+    assert fast.check(text) == first
+    assert read == []
+    grown = fast.check(f"{text} {MACHINE_SENTENCES[0]}")
+    assert 1 <= len(read) <= 2
+    fast.forget()
+    assert fast.check(f"{text} {MACHINE_SENTENCES[0]}") == grown
+
+
+def test_a_score_that_is_not_a_number_is_an_error_and_not_a_verdict():
+    broken = Detector(Profile(catalogue.named("fast")))
+    broken.profile.heads.verdict.mean[0] = np.nan
+    with pytest.raises(seamline.SeamlineError, match="no usable score"):
+        broken.check(HUMAN)
+
+
+def test_the_eight_bit_model_agrees_with_transformers(balanced, monkeypatch):
+    monkeypatch.setenv("SEAMLINE_DEVICE", "cpu-fp32")
+    exact = Detector(balanced.profile)
+    ids = balanced.views[1].tokenize([MIXED])[0]
+    (tokens, states), (true_tokens, true_states) = (d.views[1].model.run(ids) for d in (balanced, exact))
+    for column in (0, 1):
+        assert np.corrcoef(tokens[:, column], true_tokens[:, column])[0, 1] > 0.995
+    assert np.corrcoef(np.log1p(tokens[:, 2]), np.log1p(true_tokens[:, 2]))[0, 1] > 0.99
+    assert np.linalg.norm(states - true_states) < 0.1 * np.linalg.norm(true_states)
+    assert exact.check(MIXED)["spans"] == balanced.check(MIXED)["spans"]
+
+
+def test_other_weights_than_those_fitted_on_are_refused(balanced):
+    spec = balanced.profile.manifest.perplexity_model
+    with pytest.raises(seamline.SeamlineError, match="not those that this profile was fitted on"):
+        causal.load(causal.CausalSpec(spec.name, "0" * 64, spec.layers))
+
+
+def test_the_python_function_names_the_cause_of_a_refusal():
+    assert seamline.check("Too short.", model="fast")["reason"] == "too_short"
+    for text, model, code in [("a" * (MAX_CHARACTERS + 1), "fast", "too_long"), (HUMAN, "best", "unknown_model")]:
+        with pytest.raises(seamline.SeamlineError) as refusal:
+            seamline.check(text, model)
+        assert refusal.value.code == code
+
+
+def test_a_damaged_or_newer_profile_is_refused(tmp_path):
+    folder = shutil.copytree(catalogue.named("fast"), tmp_path / "mine")
+    (folder / "heads.npz").write_bytes(b"cut")
+    with pytest.raises(seamline.SeamlineError, match=r"heads\.npz is missing or is not the file"):
+        seamline.check(HUMAN, str(folder))
+    (folder / "manifest.json").write_text('{"format": 2}')
+    with pytest.raises(seamline.SeamlineError, match="not in format 1"):
+        seamline.check(HUMAN, str(folder))
