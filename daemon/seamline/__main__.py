@@ -1,0 +1,5 @@
+import sys
+
+from seamline.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""`seamline bench`: the profiles and their peer, timed side by side."""

@@ -1,0 +1,52 @@
+"""A profile, as the benchmark runs it."""
+
+import functools
+import math
+
+from safetensors import safe_open
+
+from seamline.backbones import hub
+from seamline.backbones.windows import plan
+from seamline.detect.detector import Detector
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+from seamline.text.document import prepare
+
+
+class Product:
+    def __init__(self, name: str) -> None:
+        self._detector = Detector(Profile(catalogue.named(name)))
+
+    def check(self, text: str) -> dict[str, float]:
+        """Seconds in each stage, with no work reused from an earlier check."""
+        self._detector.forget()
+        self._detector.seconds.clear()
+        self._detector.check(text)
+        return dict(self._detector.seconds)
+
+    def operations(self, text: str) -> float:
+        sentences = [passage.text for passage in prepare(text).prose]
+        total = 0.0
+        for view, weights in zip(self._detector.views, self._weights, strict=True):
+            lengths = [len(tokens) for tokens in view.tokenize(sentences)]
+            total += (
+                2 * weights * sum(sum(lengths[w.start : w.end]) for w in plan(lengths, view.reach))
+            )
+        return total
+
+    @functools.cached_property
+    def _weights(self) -> list[int]:
+        """How many weights each view multiplies a token by."""
+        import onnx
+
+        profile = self._detector.profile
+        graph = onnx.load(profile.file("encoder.onnx")).graph
+        used = {node.input[1] for node in graph.node if node.op_type == "MatMulIntegerToFloat"}
+        counts = [
+            sum(math.prod(tensor.dims) for tensor in graph.initializer if tensor.name in used)
+        ]
+        if spec := profile.manifest.perplexity_model:
+            with safe_open(hub.fetch(spec.name) / "model.safetensors", "np") as file:
+                shapes = [file.get_slice(name).get_shape() for name in file.keys()]  # noqa: SIM118
+            counts.append(sum(math.prod(shape) for shape in shapes if len(shape) == 2))
+        return counts

@@ -1,0 +1,62 @@
+"""`seamline check --batch`: one JSON object a line in, and one a line out."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from seamline.detect.detector import Detector
+from seamline.errors import SeamlineError
+from seamline.limits import MAX_MESSAGE_BYTES
+
+
+def run(name: str, detector: Detector) -> int:
+    failed = False
+    with sys.stdin.buffer if name == "-" else open(name, "rb") as stream:
+        for number, line in enumerate(_lines(stream), 1):
+            if line.strip():
+                answer = _answer(line, number, detector)
+                failed |= "error" in answer
+                print(json.dumps(answer), flush=True)
+    return int(failed)
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Of a line that is over the limit, only enough is kept to show that it is."""
+    while line := (rest := stream.readline(MAX_MESSAGE_BYTES + 1)):
+        while len(rest) > MAX_MESSAGE_BYTES and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_MESSAGE_BYTES + 1)
+        yield line
+
+
+def _answer(line: bytes, number: int, detector: Detector) -> dict[str, object]:
+    id = None
+    try:
+        if len(line) > MAX_MESSAGE_BYTES:
+            id = _leading_id(line)
+            raise SeamlineError("too_long", f"Line {number} is over {MAX_MESSAGE_BYTES:,} bytes.")
+        try:
+            request = json.loads(line.decode("utf-8-sig"), parse_constant=_refuse)
+        except (ValueError, RecursionError) as error:
+            raise SeamlineError(
+                "bad_request", f"Line {number} is not JSON in UTF-8: {error}"
+            ) from error
+        id = request.get("id") if isinstance(request, dict) else None
+        if not isinstance(request, dict) or not isinstance(request.get("text"), str):
+            raise SeamlineError("bad_request", f'Line {number} has no string under "text".')
+        return {"id": id, **detector.check(request["text"])}
+    except SeamlineError as error:
+        return {"id": id, "error": error.to_dict()}
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")
+
+
+def _leading_id(cut_line: bytes) -> object:
+    from pydantic_core import from_json
+
+    try:
+        return from_json(cut_line[:4096], allow_partial=True).get("id")
+    except (ValueError, AttributeError):
+        return None

@@ -1,0 +1,103 @@
+"""`seamline bench`."""
+
+import argparse
+import json
+import platform
+import random
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from seamline import extras, settings
+from seamline.bench import measure
+from seamline.bench.contender import PEER
+from seamline.bench.measure import Figures
+from seamline.errors import SeamlineError
+from seamline.profiles import catalogue
+
+_BOUNDARY_TEXTS = Path("../shared/bench/boundary.jsonl")
+
+
+def run(args: argparse.Namespace) -> None:
+    extras.require("torch", "The benchmark's peer")
+    from seamline.bench import matrix_peak
+
+    path = args.texts or (_BOUNDARY_TEXTS if _BOUNDARY_TEXTS.is_file() else None)
+    texts = _read(path) if path else _python_prose()
+    random.Random(0).shuffle(texts)
+    sample = texts[: args.limit]
+    report: Figures = {
+        "machine": f"{platform.system()} {platform.machine()}, {settings.threads()} threads",
+        "texts": f"{len(sample)} texts of {path or 'the Python reference'}",
+        "contenders": measure.side_by_side([PEER, *catalogue.names()], sample),
+        "matrix_peak": matrix_peak.measure(),
+    }
+    if not args.no_long:
+        report["long"] = {name: measure.long_texts(name, texts) for name in catalogue.names()}
+    if not args.no_browser:
+        try:
+            extras.require("bench", "It")
+            from seamline.bench import click
+
+            report["click"] = measure.spread(click.overheads([texts[-1], *sample[:20]]))
+        except SeamlineError as error:
+            print(f"The click to the highlight was not timed. {error}", file=sys.stderr)
+    if args.json:
+        print(json.dumps(report))
+    else:
+        _show(report)
+
+
+def _read(path: Path) -> list[str]:
+    try:
+        texts = [
+            json.loads(line)["text"] for line in path.read_bytes().splitlines() if line.strip()
+        ]
+    except (ValueError, KeyError, TypeError):
+        texts = []
+    if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise SeamlineError("bad_file", f'{path} must hold a JSON object with "text" on each line.')
+    return texts
+
+
+def _python_prose() -> list[str]:
+    from pydoc_data.topics import topics
+
+    paragraphs = dict.fromkeys(p for topic in topics.values() for p in topic.split("\n\n"))
+    words = " ".join(p for p in paragraphs if p[:1].isupper() and p.endswith(".")).split()
+    return [" ".join(words[at : at + 220]) for at in range(0, len(words) - 220, 220)]
+
+
+def _show(report: Figures) -> None:
+    console, peer = Console(highlight=False, markup=False, width=110), report["contenders"][PEER]
+    peaks = ", ".join(
+        f"{rate / 1e9:.0f} G/s {kind}" for kind, rate in report["matrix_peak"].items()
+    )
+    console.print(f"{report['texts']}; {report['machine']}; matrix-multiply peak {peaks}\n")
+    table = Table(
+        "", "median", "95th", "of peer", "cold start", "peak memory", "of matrix peak", box=None
+    )
+
+    def times(figures: Figures) -> list[str]:
+        milliseconds = [f"{figures[key] * 1000:.1f} ms" for key in ("median", "p95")]
+        return [*milliseconds, f"{figures['median'] / peer['median']:.3f}"]
+
+    for name, figures in report["contenders"].items():
+        kind = "fp32" if name == PEER else "int8"
+        share = figures["operations_a_second"] / report["matrix_peak"][kind]
+        cold, memory = f"{figures['cold']:.2f} s", f"{figures['peak_bytes'] / 1e6:.0f} MB"
+        table.add_row(name, *times(figures), cold, memory, f"{share:.0%} ({kind})", style="bold")
+        for stage, seconds in figures["stages"].items():
+            table.add_row(f"  {stage}", *times(seconds))
+    if "click" in report:
+        table.add_row("click to highlight, added", *times(report["click"]), style="bold")
+    console.print(table)
+    for name, (short, long) in report.get("long", {}).items():
+        console.print(
+            f"\n{name}, {long['words']:,} words against {short['words']:,}: "
+            f"{long['seconds']:.1f} s, {long['seconds'] / short['seconds']:.2f} times as long; "
+            f"{long['peak_bytes'] / 1e6:.0f} MB, "
+            f"{long['peak_bytes'] / short['peak_bytes']:.2f} times the memory"
+        )

@@ -1,0 +1,114 @@
+"""The commands and their arguments. A command's module is imported only when it runs."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import seamline
+from seamline.errors import SeamlineError
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(argv)
+    module, function = args.run.split(":")
+    try:
+        return int(getattr(importlib.import_module(f"seamline.cli.{module}"), function)(args) or 0)
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. Python would complain once more on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (SeamlineError, OSError) as error:
+        print(f"seamline: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _count(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number above 0")
+    return int(value)
+
+
+def _port(value: str) -> int:
+    if not value.isdecimal() or int(value) > 65535:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a port from 0 to 65535")
+    return int(value)
+
+
+def _command(commands: Any, name: str, run: str, meaning: str) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=meaning, description=meaning)
+    parser.set_defaults(run=run, wrong_usage=parser.error)
+    return parser
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="seamline", description=seamline.__doc__)
+    parser.add_argument("--version", action="version", version=f"seamline {seamline.__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    check = _command(commands, "check", "check:run", "check files, folders or standard input")
+    check.add_argument(
+        "paths", nargs="*", metavar="FILE", help=".txt, .md, .html, .docx, .pdf, a folder, or -"
+    )
+    check.add_argument("--model", metavar="NAME", help="a profile's name or folder")
+    output = check.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="one result a line")
+    output.add_argument(
+        "--csv", nargs="?", const="-", metavar="OUT.csv", help="the summary table as CSV"
+    )
+    check.add_argument(
+        "--batch", metavar="FILE", help='{"id", "text"} a line in, a result a line out'
+    )
+
+    setup = _command(
+        commands, "setup", "daemon:setup", "register with browsers and start the daemon"
+    )
+    setup.add_argument(
+        "--user-data-dir", type=Path, metavar="DIR", help="also for a Chromium started with this"
+    )
+    serve = _command(commands, "serve", "daemon:serve", "run the daemon in the foreground")
+    serve.add_argument("--port", type=_port, metavar="N")
+    status = _command(commands, "status", "daemon:status", "say whether the daemon runs, and how")
+    status.add_argument("--json", action="store_true")
+    _command(commands, "stop", "daemon:stop", "stop the daemon")
+
+    models = commands.add_parser("models", help="list the models, or choose one")
+    actions = models.add_subparsers(required=True, metavar="ACTION")
+    listing = _command(actions, "list", "models:list_models", "list the models")
+    listing.add_argument("--json", action="store_true")
+    _command(actions, "use", "models:use", "make a model the active one").add_argument("name")
+
+    extension = _command(commands, "extension", "extension:run", "print the extension's folder")
+    extension.add_argument(
+        "--zip", type=Path, nargs="?", const=Path(), metavar="DIR", help="build the store zips"
+    )
+
+    bench = _command(commands, "bench", "bench:run", "time each model beside Fast-DetectGPT")
+    bench.add_argument("--texts", type=Path, metavar="FILE", help='{"text"} a line')
+    bench.add_argument("--limit", type=_count, default=30, metavar="N", help="texts to time (30)")
+    bench.add_argument("--no-long", action="store_true", help="leave out the long texts")
+    bench.add_argument("--no-browser", action="store_true", help="leave out Chromium")
+    bench.add_argument("--json", action="store_true")
+
+    train = _command(commands, "train", "train:run", "fit the profiles; run again to resume")
+    train.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), metavar="DIR")
+    train.add_argument("--out", type=Path, default=Path("trained"), metavar="DIR")
+    train.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
+    train.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
+    for option, meaning in {
+        "encoder": "examples that the encoder is fine-tuned on",
+        "probe": "examples for the head on the perplexity model",
+        "held-out": "examples that the fusion is fitted on",
+        "human": "human texts that thresholds are set on",
+        "generated": "generated examples that probabilities are set on",
+    }.items():
+        train.add_argument(f"--{option}-texts", type=_count, metavar="N", help=meaning)
+    return parser

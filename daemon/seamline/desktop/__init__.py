@@ -1,0 +1,1 @@
+"""What Seamline sets up on the desktop."""

@@ -1,0 +1,1 @@
+"""The daemon: its protocol, its trust checks and its worker process."""

@@ -1,0 +1,139 @@
+"""Every message on /v1/ws. docs/protocol.md has an example of each."""
+
+import json
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from seamline.detect.result import Result
+from seamline.errors import ErrorCode, SeamlineError
+from seamline.profiles.catalogue import Entry
+
+VERSION = 1
+
+Name = Annotated[str, Field(min_length=1, max_length=128)]
+Stage = Literal["queued", "downloading", "loading", "scoring"]
+
+
+class Hello(TypedDict):
+    type: Literal["hello"]
+    version: int
+    nonce: Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
+
+
+class Auth(TypedDict):
+    type: Literal["auth"]
+    proof: Name
+
+
+class Check(TypedDict):
+    type: Literal["check"]
+    id: Name
+    text: str
+    model: NotRequired[Name | None]
+
+
+class Cancel(TypedDict):
+    type: Literal["cancel"]
+    id: Name
+
+
+class ListModels(TypedDict):
+    type: Literal["list_models"]
+    id: Name
+
+
+class UseModel(TypedDict):
+    type: Literal["use_model"]
+    id: Name
+    name: Name
+
+
+class Challenge(TypedDict):
+    type: Literal["challenge"]
+    version: int
+    nonce: str
+    proof: str
+
+
+class Ready(TypedDict):
+    type: Literal["ready"]
+    daemon: str
+    max_characters: int
+
+
+class Progress(TypedDict):
+    type: Literal["progress"]
+    id: str
+    stage: Stage
+    done: int
+    total: int
+
+
+class Answer(TypedDict):
+    type: Literal["result"]
+    id: str
+    result: Result
+
+
+class Problem(TypedDict):
+    code: ErrorCode
+    message: str
+
+
+class Error(TypedDict):
+    type: Literal["error"]
+    id: str | None
+    error: Problem
+
+
+class Models(TypedDict):
+    type: Literal["models"]
+    id: str
+    models: list[Entry]
+
+
+ClientMessage = Hello | Auth | Check | Cancel | ListModels | UseModel
+DaemonMessage = Challenge | Ready | Progress | Answer | Error | Models
+
+_CLIENT: TypeAdapter[ClientMessage] = TypeAdapter(
+    Annotated[ClientMessage, Field(discriminator="type")]
+)
+
+
+class MalformedError(SeamlineError):
+    """A message that cannot be understood, with its `id` if that much could be read."""
+
+    def __init__(self, message: str, id: str | None = None) -> None:
+        super().__init__("bad_request", message)
+        self.id = id
+
+
+def parse(frame: str | bytes) -> ClientMessage:
+    if not isinstance(frame, str):
+        raise MalformedError("Messages are JSON in text frames, not binary ones.")
+    try:
+        fields = json.loads(frame)
+    except (ValueError, RecursionError):
+        raise MalformedError("The message is not valid JSON.") from None
+    try:
+        return _CLIENT.validate_python(fields, strict=True)
+    except ValidationError as invalid:
+        first = invalid.errors(include_input=False)[0]
+        problem = (
+            f"{first['loc'][-1]}: {first['msg']}" if first["loc"] else "it has no known `type`"
+        )
+        id = fields.get("id") if isinstance(fields, dict) else None
+        usable = isinstance(id, str) and 0 < len(id) <= 128
+        raise MalformedError(
+            f"The message is malformed ({problem}).", id if usable else None
+        ) from None
+
+
+def error(id: str | None, failure: SeamlineError) -> Error:
+    return {"type": "error", "id": id, "error": {"code": failure.code, "message": failure.message}}
+
+
+def progress(id: str, stage: Stage, done: int = 0, total: int = 0) -> Progress:
+    return {"type": "progress", "id": id, "stage": stage, "done": done, "total": total}

@@ -1,0 +1,87 @@
+"""One client's conversation with the daemon, apart from how its messages travel."""
+
+import hmac
+import secrets
+
+import seamline
+from seamline.errors import SeamlineError
+from seamline.limits import MAX_CHARACTERS
+from seamline.profiles import catalogue
+from seamline.service import pairing, protocol
+from seamline.service.supervisor import Listener, Supervisor
+
+
+class Session:
+    def __init__(self, supervisor: Supervisor, secret: str, port: int, send: Listener) -> None:
+        self.trusted = False
+        self._supervisor, self._secret, self._port, self._send = supervisor, secret, port, send
+        self._expected_proof: str | None = None
+        self._tickets: dict[str, str] = {}
+
+    def receive(self, frame: str | bytes) -> bool:
+        """Act on a message. Return whether the connection may stay open."""
+        id = None
+        try:
+            message = protocol.parse(frame)
+            if message["type"] != "hello" and message["type"] != "auth":
+                id = message["id"]
+            if self.trusted:
+                self._serve(message)
+            else:
+                self._shake_hands(message)
+        except SeamlineError as failure:
+            id = failure.id if isinstance(failure, protocol.MalformedError) else id
+            # An error under the id of a running check would pass for the end of that check.
+            self._send(protocol.error(None if id in self._tickets else id, failure))
+            return self.trusted
+        return True
+
+    def close(self) -> None:
+        for ticket in list(self._tickets.values()):
+            self._supervisor.cancel(ticket)
+
+    def _shake_hands(self, message: protocol.ClientMessage) -> None:
+        if message["type"] == "hello" and not self._expected_proof:
+            if message["version"] != protocol.VERSION:
+                raise SeamlineError(
+                    "unsupported_version", f"This daemon speaks protocol {protocol.VERSION}."
+                )
+            nonce = secrets.token_hex(16)
+            about = self._port, message["nonce"], nonce
+            self._expected_proof = pairing.proof(self._secret, "client", *about)
+            proof = pairing.proof(self._secret, "daemon", *about)
+            version = protocol.VERSION
+            self._send({"type": "challenge", "version": version, "nonce": nonce, "proof": proof})
+        elif (
+            message["type"] == "auth"
+            and self._expected_proof
+            and hmac.compare_digest(message["proof"].encode(), self._expected_proof.encode())
+        ):
+            self.trusted = True
+            daemon = seamline.__version__
+            self._send({"type": "ready", "daemon": daemon, "max_characters": MAX_CHARACTERS})
+        else:
+            raise SeamlineError("unauthorized", "The client did not prove that it has the secret.")
+
+    def _serve(self, message: protocol.ClientMessage) -> None:
+        if message["type"] == "hello" or message["type"] == "auth":
+            raise SeamlineError("bad_request", "The handshake is over.")
+        id = message["id"]
+        if message["type"] == "cancel":
+            # The check may have ended while this was on its way, and has then had its one answer.
+            if id in self._tickets:
+                self._supervisor.cancel(self._tickets[id])
+        elif id in self._tickets:
+            raise SeamlineError("bad_request", f"The id {id!r} belongs to a running check.")
+        elif message["type"] == "check":
+            self._tickets[id] = self._supervisor.submit(message, self._relay)
+        else:
+            if message["type"] == "use_model":
+                catalogue.use(message["name"])
+                self._supervisor.load(message["name"])
+            self._send({"type": "models", "id": id, "models": catalogue.entries()})
+
+    def _relay(self, message: protocol.DaemonMessage) -> None:
+        if message["type"] == "result" or message["type"] == "error":
+            del self._tickets[str(message["id"])]
+        self._send(message)

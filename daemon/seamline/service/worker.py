@@ -1,0 +1,141 @@
+"""The worker process. It holds the models, and reads one window at a time.
+
+Orders come on standard input and events go to standard output, one JSON object a line.
+"""
+
+import json
+import logging
+import os
+import queue
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+from seamline.detect.detector import Detector, Step
+from seamline.detect.result import Result
+from seamline.errors import SeamlineError
+from seamline.profiles import catalogue
+from seamline.profiles.manifest import Manifest
+from seamline.profiles.profile import Profile
+from seamline.service import protocol
+
+
+@dataclass
+class _Job:
+    text: str
+    detector: Future[Detector]
+    left: float
+    """Characters still to read, roughly."""
+    steps: Generator[Step, None, Result] | None = None
+
+
+class Worker:
+    def __init__(self, events: TextIO) -> None:
+        self.orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+        self._events = events
+        self._jobs: dict[str, _Job] = {}
+        self._detectors: dict[str, Future[Detector]] = {}
+        # A download must not hold up a check by a model that is already here.
+        self._loader = ThreadPoolExecutor()
+
+    def run(self) -> None:
+        while True:
+            ready = [id for id, job in self._jobs.items() if job.detector.done()]
+            if ready and self.orders.empty():
+                # The least work first, so that a short check never waits behind a long one.
+                self._advance(min(ready, key=lambda id: self._jobs[id].left))
+            else:
+                self._obey(self.orders.get())
+
+    def _obey(self, order: dict[str, Any]) -> None:
+        if order["type"] == "cancel":
+            self._jobs.pop(order["id"], None)
+        elif order["type"] == "load":
+            self._detector(order["model"])
+        elif order["type"] == "loaded":
+            self._report_loaded(order["model"], order["detector"])
+        else:
+            detector = self._detector(order["model"])
+            self._jobs[order["id"]] = _Job(order["text"], detector, len(order["text"]))
+            if not detector.done():
+                self._emit(protocol.progress(order["id"], _waiting_for(order["model"])))
+
+    def _detector(self, model: str) -> Future[Detector]:
+        if model not in self._detectors:
+            future = self._loader.submit(lambda: Detector(Profile(catalogue.named(model))))
+            self._detectors[model] = future
+            loaded = {"type": "loaded", "model": model, "detector": future}
+            future.add_done_callback(lambda _: self.orders.put(loaded))
+        return self._detectors[model]
+
+    def _report_loaded(self, model: str, detector: Future[Detector]) -> None:
+        if failure := detector.exception():
+            # The next check tries again: the network may be back by then.
+            del self._detectors[model]
+            self._emit({"type": "failed", "model": model, "message": _explain(failure).message})
+        else:
+            self._emit({"type": "loaded", "model": model, "device": detector.result().device})
+
+    def _advance(self, id: str) -> None:
+        job = self._jobs[id]
+        try:
+            job.steps = job.steps or job.detector.result().steps(job.text)
+            step = next(job.steps)
+        except StopIteration as stop:
+            self._emit({"type": "result", "id": id, "result": stop.value})
+            del self._jobs[id]
+        except Exception as failure:
+            self._emit(protocol.error(id, _explain(failure)))
+            del self._jobs[id]
+        else:
+            job.left = len(job.text) * (1 - step.done / step.total)
+            self._emit(protocol.progress(id, "scoring", step.done, step.total))
+
+    def _emit(self, event: object) -> None:
+        print(json.dumps(event), file=self._events, flush=True)
+
+
+def _waiting_for(model: str) -> protocol.Stage:
+    try:
+        here = catalogue.is_installed(Manifest.load(catalogue.named(model)))
+    except SeamlineError:
+        # The load is about to fail for the same cause, and will report it.
+        return "loading"
+    return "loading" if here else "downloading"
+
+
+def _explain(failure: BaseException) -> SeamlineError:
+    if isinstance(failure, SeamlineError):
+        return failure
+    # An exception's message may quote the checked text, so only its kind and place are logged.
+    kind = type(failure).__name__
+    logging.error("%s in\n%s", kind, "".join(traceback.format_tb(failure.__traceback__)))
+    return SeamlineError("internal", f"Seamline failed with {kind}. Its log says where.")
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and the daemon decides what follows.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a library prints must not land among the events.
+    worker = Worker(os.fdopen(os.dup(1), "w"))
+    os.dup2(2, 1)
+
+    def listen() -> None:
+        try:
+            for line in sys.stdin:
+                worker.orders.put(json.loads(line))
+        finally:
+            # The daemon is gone, however it went.
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    worker.run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+#!/usr/bin/env python3
+"""Sets up what is missing, then runs Seamline.
+
+run.py                      register with the browsers and start the daemon
+run.py ARGS                 run `seamline ARGS`
+run.py test [PYTEST ARGS]   run the tests
+run.py lint                 run the linters and the type checkers
+"""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+
+import dev_tools
+import environment
+
+
+def main(args: list[str]) -> int:
+    command = args[0] if args else "setup"
+    extras = {"test": {"test"}, "lint": {"test", "lint"}, "train": {"train"}, "bench": {"bench"}}
+    python = environment.prepare(extras.get(command, set()))
+    if command == "test":
+        dev_tools.install_browsers()
+        dev_tools.install_node_packages()
+        return subprocess.call([python, "-m", "pytest", *args[1:]], cwd=environment.ROOT)
+    if command == "lint":
+        dev_tools.install_node_packages()
+        linters = [
+            [python, "-m", *tool.split()] for tool in ("ruff check", "ruff format --check", "mypy")
+        ]
+        linters.append([dev_tools.npm(), "run", "--silent", "lint"])
+        return max(subprocess.call(linter, cwd=environment.ROOT) != 0 for linter in linters)
+    return subprocess.call([python, "-P", "-m", "seamline", *(args or ["setup"])])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(int(main(sys.argv[1:])))
+    except environment.SetupError as error:
+        sys.exit(f"seamline: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,80 @@
+import io
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from seamline.cli.main import main
+from seamline.detect.detector import Detector
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+from seamline.service import lifecycle
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _apart_from_the_user(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEAMLINE_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("SEAMLINE_DEVICE", "cpu")
+        # Some tests give a program another HOME, and the models should not be fetched again.
+        from huggingface_hub.constants import HF_HOME
+
+        patch.setenv("HF_HOME", HF_HOME)
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A user who has never run Seamline."""
+    monkeypatch.setenv("SEAMLINE_HOME", str(tmp_path / "seamline home"))
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    os.mkdir(tmp_path / "user")
+    yield tmp_path / "seamline home"
+    lifecycle.stop()
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return Detector(Profile(catalogue.named("fast")))
+
+
+@pytest.fixture(scope="session")
+def balanced():
+    return Detector(Profile(catalogue.named("balanced")))
+
+
+@pytest.fixture(params=["fast", "balanced"])
+def detector(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command, and gives its exit status, standard output and standard error."""
+
+    def run(*args, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main([str(arg) for arg in args])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory):
+    """A real daemon with the model `fast`, in a home of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEAMLINE_HOME", str(tmp_path_factory.mktemp("daemon")))
+        catalogue.use("fast")
+        yield lifecycle.start()
+        lifecycle.stop()

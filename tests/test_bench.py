@@ -1,0 +1,27 @@
+import json
+
+import pytest
+import torch
+from samples import HUMAN
+
+from seamline.bench import measure, peer
+
+
+def test_the_peers_closed_form_equals_sampling_from_the_model():
+    torch.manual_seed(0)
+    logits, targets = torch.randn(30, 20) * 2, torch.randint(20, (30,))
+    model = torch.distributions.Categorical(logits=logits)
+    sampled = model.log_prob(model.sample((20_000,))).sum(dim=1)
+    expected = (model.log_prob(targets).sum() - sampled.mean()) / sampled.std()
+    assert peer.criterion(logits, targets) == pytest.approx(float(expected), rel=0.03)
+
+
+@pytest.mark.browser
+def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(measure, "LONG_WORDS", (100, 200))
+    (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
+    status, out, _ = cli("bench", "--texts", tmp_path / "texts.jsonl")
+    assert status == 0
+    for row in ("peer", "GPT-2", "balanced", "perplexity model", "fast", "encoder", "click to highlight"):
+        assert any(line.strip().startswith(row) and " ms" in line for line in out.splitlines())
+    assert "balanced, 200 words against 100" in out
