@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 from seamline.service import lifecycle, pairing
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=25):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
@@ -23,7 +23,8 @@ def eventually(condition, seconds=60):
 def worker():
     """The running daemon's worker process, once it is ready."""
     daemon = lifecycle.start()
-    eventually(lambda: daemon.health()["status"] in ("ready", "working"), 300)
+    with trusted(daemon.port) as client:
+        assert client.check("")["type"] == "result"
     (process,) = psutil.Process(daemon.pid).children()
     return process
 
@@ -50,7 +51,9 @@ class Client:
         self.port = port
         self._stack = contextlib.ExitStack()
         address = f"ws://127.0.0.1:{port}/v1/ws"
-        self.socket = self._stack.enter_context(connect(address, max_size=None, proxy=None, **options))
+        self.socket = self._stack.enter_context(
+            connect(address, max_size=None, proxy=None, **options)
+        )
 
     def __enter__(self):
         return self

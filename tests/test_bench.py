@@ -2,8 +2,8 @@ import json
 
 import pytest
 import torch
-from samples import HUMAN
 
+from samples import HUMAN
 from seamline.bench import measure, peer
 
 
@@ -22,6 +22,14 @@ def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
     status, out, _ = cli("bench", "--texts", tmp_path / "texts.jsonl")
     assert status == 0
-    for row in ("peer", "GPT-2", "balanced", "perplexity model", "fast", "encoder", "click to highlight"):
+    for row in (
+        "peer",
+        "GPT-2",
+        "balanced",
+        "perplexity model",
+        "fast",
+        "encoder",
+        "click to highlight",
+    ):
         assert any(line.strip().startswith(row) and " ms" in line for line in out.splitlines())
     assert "balanced, 200 words against 100" in out

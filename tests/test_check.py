@@ -5,6 +5,8 @@ import textwrap
 
 import numpy as np
 import pytest
+
+import seamline
 from samples import (
     GERMAN,
     HUMAN,
@@ -15,8 +17,6 @@ from samples import (
     long_text,
     onset_text,
 )
-
-import seamline
 from seamline.backbones import causal
 from seamline.detect.detector import Detector
 from seamline.limits import MAX_CHARACTERS
@@ -83,7 +83,11 @@ def test_a_machine_ending_after_1500_human_words_is_found(detector):
 )
 def test_the_look_of_a_text_changes_no_score(fast, restyled):
     scores = [
-        [sentence["machine"] for sentence in fast.check(text)["sentences"] if not sentence["skipped"]]
+        [
+            sentence["machine"]
+            for sentence in fast.check(text)["sentences"]
+            if not sentence["skipped"]
+        ]
         for text in (restyled, MIXED)
     ]
     assert scores[0] == scores[1]
@@ -149,7 +153,9 @@ def test_the_eight_bit_model_agrees_with_transformers(balanced, monkeypatch):
     monkeypatch.setenv("SEAMLINE_DEVICE", "cpu-fp32")
     exact = Detector(balanced.profile)
     ids = balanced.views[1].tokenize([MIXED])[0]
-    (tokens, states), (true_tokens, true_states) = (d.views[1].model.run(ids) for d in (balanced, exact))
+    (tokens, states), (true_tokens, true_states) = (
+        d.views[1].model.run(ids) for d in (balanced, exact)
+    )
     for column in (0, 1):
         assert np.corrcoef(tokens[:, column], true_tokens[:, column])[0, 1] > 0.995
     assert np.corrcoef(np.log1p(tokens[:, 2]), np.log1p(true_tokens[:, 2]))[0, 1] > 0.99
@@ -165,7 +171,10 @@ def test_other_weights_than_those_fitted_on_are_refused(balanced):
 
 def test_the_python_function_names_the_cause_of_a_refusal():
     assert seamline.check("Too short.", model="fast")["reason"] == "too_short"
-    for text, model, code in [("a" * (MAX_CHARACTERS + 1), "fast", "too_long"), (HUMAN, "best", "unknown_model")]:
+    for text, model, code in [
+        ("a" * (MAX_CHARACTERS + 1), "fast", "too_long"),
+        (HUMAN, "best", "unknown_model"),
+    ]:
         with pytest.raises(seamline.SeamlineError) as refusal:
             seamline.check(text, model)
         assert refusal.value.code == code

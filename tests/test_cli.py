@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from documents import write_docx, write_pdf
-from samples import HUMAN, MACHINE, MACHINE_SENTENCES, MIXED, onset_text
 
 import seamline
+from documents import write_docx, write_pdf
+from samples import HUMAN, MACHINE, MACHINE_SENTENCES, MIXED, onset_text
 from seamline import limits
 
 FAST = ("--model", "fast")
@@ -35,7 +35,12 @@ def test_json_is_what_the_python_function_returns(cli):
 def test_the_terminal_shows_the_onset_in_colour_and_in_words(cli, monkeypatch):
     _, plain, _ = cli("check", *FAST, stdin=MIXED.encode())
     assert f"[likely machine from here] {MACHINE_SENTENCES[0]}" in " ".join(plain.split())
-    for words in ("Likely partly machine-written", "Suspected source", "not proof", "wrongly flags"):
+    for words in (
+        "Likely partly machine-written",
+        "Suspected source",
+        "not proof",
+        "wrongly flags",
+    ):
         assert words in plain
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
@@ -54,7 +59,12 @@ def test_a_folder_goes_on_past_a_broken_file_and_names_it(cli, essays):
     assert status == 1
     assert "a.pdf: It is broken" in err
     assert "photo.jpg: passed over" in err
-    verdicts = {"a.pdf": "error", "b.md": "no sign", "c.docx": "likely mixed", "d.pdf": "likely mixed"}
+    verdicts = {
+        "a.pdf": "error",
+        "b.md": "no sign",
+        "c.docx": "likely mixed",
+        "d.pdf": "likely mixed",
+    }
     for (name, verdict), line in zip(verdicts.items(), out.splitlines()[1:], strict=False):
         assert name in line
         assert verdict in line
@@ -89,7 +99,9 @@ def test_a_bad_line_in_a_batch_gets_an_error_in_its_place(cli):
         json.dumps({"id": "z", "text": f"\ud83d {HUMAN}"}),
     ]
     status, out, _ = cli("check", "--batch", "-", *FAST, stdin="\r\n".join(lines).encode())
-    answers = [(a["id"], a.get("verdict") or a["error"]["code"]) for a in map(json.loads, out.splitlines())]
+    answers = [
+        (a["id"], a.get("verdict") or a["error"]["code"]) for a in map(json.loads, out.splitlines())
+    ]
     assert status == 1
     assert answers == [
         ("a", "mixed"),
@@ -103,7 +115,9 @@ def test_a_bad_line_in_a_batch_gets_an_error_in_its_place(cli):
 
 def test_a_batch_answers_each_line_before_it_is_given_the_next():
     command = [sys.executable, "-m", "seamline", "check", "--batch", "-", *FAST]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         for id in "ab":
             print(json.dumps({"id": id, "text": HUMAN}), file=process.stdin, flush=True)
             assert json.loads(process.stdout.readline())["id"] == id
@@ -150,9 +164,16 @@ def test_settings_that_cannot_be_read_are_reported_and_left_alone(cli, home, sto
 
 def test_offline_fast_works_and_balanced_is_never_quietly_replaced(tmp_path):
     def check(model):
-        offline = {**os.environ, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+        offline = {
+            **os.environ,
+            "HF_HOME": str(tmp_path),
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_HUB_OFFLINE": "1",
+        }
         command = [sys.executable, "-m", "seamline", "check", "-", "--json", "--model", model]
-        return json.loads(subprocess.run(command, input=MIXED.encode(), env=offline, capture_output=True).stdout)
+        return json.loads(
+            subprocess.run(command, input=MIXED.encode(), env=offline, capture_output=True).stdout
+        )
 
     assert check("fast")["verdict"] == "mixed"
     assert check("balanced")["error"]["code"] == "model_unavailable"

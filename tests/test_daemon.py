@@ -5,23 +5,30 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from daemons import Client, eventually, trusted, worker, worker_paused
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import HUMAN, MIXED, ROOT, long_text
 from websockets.exceptions import ConnectionClosed
 
+from daemons import Client, eventually, trusted, worker, worker_paused
+from samples import HUMAN, MIXED, ROOT, long_text
 from seamline import limits
 from seamline.service import lifecycle, protocol
 
 LONG = long_text(20_000)
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(exclude_categories=()), max_size=8),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(st.characters(exclude_categories=()), max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3)
+    ),
 )
 TYPES = st.sampled_from(["hello", "auth", "check", "list_models", "use_model", "result"])
 NEARLY_RIGHT = st.fixed_dictionaries(
-    {"type": TYPES | JSON}, optional=dict.fromkeys(("id", "text", "model", "name", "nonce"), JSON | st.just("x"))
+    {"type": TYPES | JSON},
+    optional=dict.fromkeys(("id", "text", "model", "name", "nonce"), JSON | st.just("x")),
 )
 
 
@@ -34,7 +41,13 @@ def client(daemon):
 def test_a_check_gives_progress_and_then_the_same_result_as_python(client, fast):
     text = f"😀 \ud83d {MIXED}"
     client.send(type="check", id="a", text=text)
-    assert client.receive() == {"type": "progress", "id": "a", "stage": "queued", "done": 0, "total": 0}
+    assert client.receive() == {
+        "type": "progress",
+        "id": "a",
+        "stage": "queued",
+        "done": 0,
+        "total": 0,
+    }
     assert client.ending() == {"type": "result", "id": "a", "result": fast.check(text)}
 
 
@@ -110,7 +123,12 @@ def test_a_text_or_a_message_over_the_limit_is_refused(client):
         client.check("a" * limits.MAX_MESSAGE_BYTES)
 
 
-@given(frame=st.binary(max_size=20) | st.text(max_size=20) | (JSON | NEARLY_RIGHT).map(json.dumps) | st.just("[" * 100_000))
+@given(
+    frame=st.binary(max_size=20)
+    | st.text(max_size=20)
+    | (JSON | NEARLY_RIGHT).map(json.dumps)
+    | st.just("[" * 100_000)
+)
 @settings(max_examples=300)
 def test_any_message_gets_exactly_one_answer_and_the_daemon_goes_on(client, frame):
     client.socket.send(frame)

@@ -61,7 +61,9 @@ def test_a_fitted_network_runs_without_torch_and_reads_its_neighbours():
     assert np.mean([(network(r)[:, 0] > 0) == y for r, y in zip(rows, labels, strict=True)]) > 0.9
 
 
-@given(st.lists(st.integers(1, 150), min_size=1, max_size=60), st.integers(0, 40), st.integers(0, 40))
+@given(
+    st.lists(st.integers(1, 150), min_size=1, max_size=60), st.integers(0, 40), st.integers(0, 40)
+)
 def test_windows_score_every_sentence_once_and_keep_their_size(lengths, before, after):
     windows = plan(lengths, Reach(100, before, after))
     assert [i for w in windows for i in range(w.first, w.last)] == [*range(len(lengths))]

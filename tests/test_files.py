@@ -2,9 +2,9 @@ import textwrap
 import zipfile
 
 import pytest
+
 from documents import write_docx, write_pdf
 from samples import HUMAN, MACHINE, MIXED
-
 from seamline import SeamlineError, limits
 from seamline.text import files
 from seamline.text.document import prepare
@@ -23,7 +23,9 @@ def refusal(path):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 def test_every_encoding_and_line_ending_gives_the_same_prose(tmp_path, encoding, newline):
     path = tmp_path / "essay.txt"
     path.write_bytes(newline.join(textwrap.wrap(TYPESET, 72)).encode(encoding))
@@ -33,7 +35,9 @@ def test_every_encoding_and_line_ending_gives_the_same_prose(tmp_path, encoding,
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_html_gives_what_the_page_shows(tmp_path, encoding):
     path = tmp_path / "page.HTML"
-    body = TYPESET.replace("pivotal", "<b>pivo</b>tal<sup><a>4</a></sup><i hidden>no</i><!-- no -->")
+    body = TYPESET.replace(
+        "pivotal", "<b>pivo</b>tal<sup><a>4</a></sup><i hidden>no</i><!-- no -->"
+    )
     path.write_bytes(
         f"<title>No</title><script>no()</script><nav>No</nav><p>\n\n{body}</p>"
         "<blockquote><p>One.</p><p>Two.</p></blockquote><pre><code>Three.</code></pre>"
@@ -41,7 +45,11 @@ def test_html_gives_what_the_page_shows(tmp_path, encoding):
     )
     text = files.read(path).text
     assert prose(text) == prose(TYPESET)
-    assert [p.skipped for p in prepare(text).passages if p.skipped] == ["quotation", "code", "table"]
+    assert [p.skipped for p in prepare(text).passages if p.skipped] == [
+        "quotation",
+        "code",
+        "table",
+    ]
 
 
 def test_html_that_the_parser_gives_up_on_is_refused_and_not_cut(tmp_path):
@@ -58,7 +66,9 @@ def test_word_documents_keep_their_quotations_apart(tmp_path):
 
 def test_a_sentence_runs_on_over_a_pdfs_page_break(tmp_path):
     cut = MIXED.index("pivotal")
-    assert prose(files.read(write_pdf(tmp_path / "a.pdf", [MIXED[:cut], MIXED[cut:]])).text) == prose(MIXED)
+    assert prose(
+        files.read(write_pdf(tmp_path / "a.pdf", [MIXED[:cut], MIXED[cut:]])).text
+    ) == prose(MIXED)
 
 
 def test_scanned_pages_among_others_are_named(tmp_path):

@@ -6,8 +6,8 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from samples import MIXED, ROOT
 
+from samples import MIXED, ROOT
 from seamline.desktop import browsers
 from seamline.service import lifecycle
 
@@ -22,11 +22,20 @@ def run(*command, **options):
 def clone(tmp_path_factory):
     """The working tree as a repository of its own, so that uncommitted work is tested too."""
     folder = tmp_path_factory.mktemp("a clone")
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+    for name in run(
+        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
+    ).splitlines():
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
-    author = ("-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "commit.gpgsign=false")
+    author = (
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.test",
+        "-c",
+        "commit.gpgsign=false",
+    )
     for command in (["init"], ["add", "."], [*author, "commit", "-m", "Snapshot"]):
         run("git", *command, cwd=folder)
     return folder

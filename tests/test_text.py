@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import GERMAN, HUMAN, MACHINE, MACHINE_SENTENCES, MIXED
 
+from samples import GERMAN, HUMAN, MACHINE, MACHINE_SENTENCES, MIXED
 from seamline.text.characters import Tampering, fold
 from seamline.text.cleaning import clean
 from seamline.text.document import prepare
@@ -54,7 +54,9 @@ def test_every_clean_character_maps_to_where_it_came_from(text):
             assert origin == character
 
 
-@given(st.lists(st.tuples(st.integers(0, len(MIXED)), st.sampled_from("\u200b\u00ad\u2060😀\ud83d"))))
+@given(
+    st.lists(st.tuples(st.integers(0, len(MIXED)), st.sampled_from("\u200b\u00ad\u2060😀\ud83d")))
+)
 def test_characters_slipped_in_anywhere_move_the_offsets_and_nothing_else(insertions):
     text = MIXED
     for at, character in insertions:
@@ -90,7 +92,11 @@ def test_disguised_letters_are_counted():
 
 @pytest.mark.parametrize(
     "text",
-    ["\ufeffA family 👨\u200d👩\u200d👧 came.", "TNF-\u03b1 and NF\u03baB rose.", "\u041e\u043d \u0430 \u0434\u043e\u043c"],
+    [
+        "\ufeffA family 👨\u200d👩\u200d👧 came.",
+        "TNF-\u03b1 and NF\u03baB rose.",
+        "\u041e\u043d \u0430 \u0434\u043e\u043c",
+    ],
 )
 def test_honest_symbols_and_scripts_are_not_called_tampering(text):
     assert prepare(text).tampering == Tampering()

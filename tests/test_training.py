@@ -2,9 +2,9 @@ import json
 import random
 
 import pytest
-from samples import HUMAN, MACHINE, corpus_records
 
 import seamline
+from samples import HUMAN, MACHINE, corpus_records
 from seamline.training import corpus, encoder, examples, feature_cache
 from seamline.training.corpus import Text
 from seamline.training.recipe import Recipe
@@ -40,7 +40,10 @@ def test_examples_keep_their_labels_and_put_the_onset_anywhere():
 
 
 def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(tmp_path, monkeypatch):
-    texts = [Text([f"Number {n} is here.", "It is pivotal."], [False, True], "", "", "") for n in range(24)]
+    texts = [
+        Text([f"Number {n} is here.", "It is pivotal."], [False, True], "", "", "")
+        for n in range(24)
+    ]
 
     def fit(name):
         return encoder.fit(Recipe.encoder, texts, tmp_path / name, "cpu").head.weight
@@ -75,6 +78,8 @@ def test_train_fits_both_profiles_and_a_second_run_reads_nothing_again(tmp_path,
     monkeypatch.delattr(encoder, "fit")
     assert cli(*command, "--out", tmp_path / "second")[0] == 0
     for name in ("fast", "balanced"):
-        first, second = (seamline.check(HUMAN, str(tmp_path / run / name)) for run in ("first", "second"))
+        first, second = (
+            seamline.check(HUMAN, str(tmp_path / run / name)) for run in ("first", "second")
+        )
         assert first["model"] == name
         assert first["probability"] == pytest.approx(second["probability"], abs=1e-3)

@@ -7,11 +7,11 @@ import subprocess
 
 import psutil
 import pytest
-from daemons import Client, proof, trusted
-from samples import MIXED
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from daemons import Client, proof, trusted
+from samples import MIXED
 from seamline import settings
 from seamline.desktop import browsers
 from seamline.service import lifecycle, pairing
@@ -25,11 +25,15 @@ def refused(client, code="unauthorized"):
 
 
 def test_the_daemon_listens_on_loopback_alone(daemon):
-    listening = [c.laddr for c in psutil.Process(daemon.pid).net_connections() if c.status == "LISTEN"]
+    listening = [
+        c.laddr for c in psutil.Process(daemon.pid).net_connections() if c.status == "LISTEN"
+    ]
     assert listening == [("127.0.0.1", daemon.port)]
 
 
-@pytest.mark.parametrize("origin", ["https://page.test", "http://127.0.0.1", "null", f"chrome-extension://{'a' * 32}"])
+@pytest.mark.parametrize(
+    "origin", ["https://page.test", "http://127.0.0.1", "null", f"chrome-extension://{'a' * 32}"]
+)
 def test_a_foreign_origin_is_refused_before_the_handshake(daemon, origin):
     with pytest.raises(InvalidStatus, match="403"):
         Client(daemon.port, origin=origin)
@@ -37,7 +41,10 @@ def test_a_foreign_origin_is_refused_before_the_handshake(daemon, origin):
 
 def test_a_foreign_host_is_refused_before_the_handshake(daemon):
     with socket.create_connection(("127.0.0.1", daemon.port)) as ours:  # noqa: SIM117
-        with pytest.raises(InvalidStatus, match="403"), connect(f"ws://page.test:{daemon.port}/v1/ws", sock=ours):
+        with (
+            pytest.raises(InvalidStatus, match="403"),
+            connect(f"ws://page.test:{daemon.port}/v1/ws", sock=ours),
+        ):
             pass
 
 
@@ -103,12 +110,17 @@ def test_checked_text_is_never_written_down(daemon):
 def test_the_registered_host_starts_the_daemon_and_pairs(home, cli):
     cli("models", "use", "fast")
     browsers.register()
-    manifests = {name: json.loads(path.read_text()) for name, path in browsers.manifest_paths().items()}
+    manifests = {
+        name: json.loads(path.read_text()) for name, path in browsers.manifest_paths().items()
+    }
     assert manifests["Chrome"]["allowed_origins"] == [f"{pairing.CHROMIUM_ORIGIN}/"]
     assert manifests["Firefox"]["allowed_extensions"] == [pairing.FIREFOX_ID]
     request = b'{"type":"pair","version":1}'
     # A browser passes on none of the variables of the shell that ran the installer.
     reply = subprocess.run(
-        [manifests["Chrome"]["path"]], input=struct.pack("=I", len(request)) + request, env={}, capture_output=True
+        [manifests["Chrome"]["path"]],
+        input=struct.pack("=I", len(request)) + request,
+        env={},
+        capture_output=True,
     ).stdout
     assert json.loads(reply[4:]) == {"port": lifecycle.find().port, "secret": pairing.secret()}

@@ -10,7 +10,8 @@ Ints = NDArray[np.integer[Any]]
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2
+    chances: Floats = (1 + np.tanh(logits / 2)) / 2
+    return chances
 
 
 def softmax(logits: Floats) -> Floats:

@@ -13,8 +13,8 @@ from seamline.errors import SeamlineError
 
 class TorchCausalModel:
     def __init__(self, spec: CausalSpec, source: Path, device: str) -> None:
-        present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
-        if device in present and not present[device]():
+        present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+        if not present.get(device, True):
             raise SeamlineError("model_unavailable", f"torch finds no {device} device here.")
         spec.require_weights(source)
         torch.set_num_threads(settings.threads())

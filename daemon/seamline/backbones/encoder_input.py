@@ -9,12 +9,12 @@ POSITIONS = 512
 
 def tokenize(tokenizer: Tokenizer, sentences: Sequence[str]) -> list[list[int]]:
     """Each sentence's tokens, behind the separator at which the encoder judges a switch."""
-    separator = tokenizer.token_to_id("[SEP]")
+    separator = _special(tokenizer, "[SEP]")
     return [[separator, *tokenizer.encode(s, add_special_tokens=False).ids] for s in sentences]
 
 
 def join(tokenizer: Tokenizer, sentences: Sequence[Sequence[int]]) -> list[int]:
-    return [tokenizer.token_to_id("[CLS]"), *(token for tokens in sentences for token in tokens)]
+    return [_special(tokenizer, "[CLS]"), *(token for tokens in sentences for token in tokens)]
 
 
 def load_tokenizer(path: str) -> Tokenizer:
@@ -25,3 +25,9 @@ def load_tokenizer(path: str) -> Tokenizer:
     # "[SEP]" in a checked text is text.
     tokenizer.encode_special_tokens = True
     return tokenizer
+
+
+def _special(tokenizer: Tokenizer, token: str) -> int:
+    if (number := tokenizer.token_to_id(token)) is None:
+        raise ValueError(f"The encoder's tokenizer has no {token}.")
+    return number

@@ -1,4 +1,4 @@
-"""Headless Chromium with the shipped extension, for the benchmark and the tests."""
+"""Chromium with the shipped extension, for the benchmark and the tests."""
 
 import shutil
 from pathlib import Path
@@ -34,17 +34,21 @@ def executable() -> str:
 
 
 class Chromium:
-    def __init__(self, playwright: Playwright, user_data_dir: Path) -> None:
+    def __init__(self, playwright: Playwright, user_data_dir: Path, **options: Any) -> None:
         folder = bundled("extension")
         loading = [f"--load-extension={folder}", f"--disable-extensions-except={folder}"]
         self.context = playwright.chromium.launch_persistent_context(
             user_data_dir,
             executable_path=executable(),
             args=[*loading, "--enable-unsafe-extension-debugging", *QUIET],
+            **options,
         )
         workers = self.context.service_workers
         self.worker = workers[0] if workers else self.context.wait_for_event("serviceworker")
         self.extension_id = self.worker.url.split("/")[2]
+        # It opens by itself, and would otherwise take the focus from a page opened meanwhile.
+        pages = self.context.pages
+        self.welcome = pages[1] if len(pages) > 1 else self.context.wait_for_event("page")
         assert self.context.browser
         self.devtools = self.context.browser.new_browser_cdp_session()
 

@@ -41,6 +41,7 @@ class Supervisor:
         ticket = str(next(self._tickets))
         self._checks[ticket] = request["id"], listener
         listener(protocol.progress(request["id"], "queued"))
+        self.load(model)
         self._orders.put_nowait(
             {"type": "check", "id": ticket, "text": request["text"], "model": model}
         )
@@ -55,17 +56,19 @@ class Supervisor:
             self._orders.put_nowait(order)
 
     def load(self, model: str) -> None:
-        self._orders.put_nowait({"type": "load", "model": model})
+        if self._models.get(model, {}).get("type") not in ("loading", "loaded"):
+            self._models[model] = {"type": "loading"}
+            self._orders.put_nowait({"type": "load", "model": model})
 
     def state(self) -> dict[str, object]:
         try:
             model = Settings.load().model
         except SeamlineError as error:
             return {"status": "failed", "model": None, "device": None, "message": error.message}
-        known = self._models.get(model, {})
-        status = {"loaded": "working" if self._checks else "ready", "failed": "failed"}
+        known = self._models.get(model, {"type": "idle"})
+        loaded = "working" if self._checks else "ready"
         return {
-            "status": status.get(known.get("type", ""), "loading"),
+            "status": loaded if known["type"] == "loaded" else known["type"],
             "model": model,
             "device": known.get("device"),
             "message": known.get("message"),
@@ -84,13 +87,11 @@ class Supervisor:
                 cause = str(error)
             message = f"Seamline's worker stopped ({cause}). The next check starts a new one."
             _log.error(message)
-            self._orders = asyncio.Queue()
-            self._models = {m: {"type": "failed", "message": message} for m in catalogue.names()}
+            self._orders, self._models = asyncio.Queue(), {}
             for ticket in list(self._checks):
                 self._fail(ticket, SeamlineError("worker_crashed", message))
 
     async def _run_worker(self, first: dict[str, str]) -> int:
-        self._models = {}
         command = [sys.executable, "-P", "-m", "seamline.service.worker"]
         worker = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_EVENT

@@ -76,7 +76,9 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category[0] == "C" or (category in ("So", "Sk", "Me") and character != "°"):
         return ""
-    return "".join(_TYPOGRAPHY.get(c, c) for c in unicodedata.normalize("NFKC", character))
+    plain = unicodedata.normalize("NFKC", character)
+    # A few signs stand for whole phrases, and would make the text many times its length.
+    return "".join(_TYPOGRAPHY.get(c, c) for c in plain) if len(plain) <= 4 else character
 
 
 def _undisguise(match: re.Match[str]) -> str:

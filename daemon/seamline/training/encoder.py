@@ -63,7 +63,7 @@ def fit(name: str, texts: Sequence[Text], checkpoint: Path, device: str) -> Netw
     for step in track(range(done, steps), "Fine-tuning the encoder", steps, done):
         warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.7 * steps)
         optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(warm_up, decay, 1)
-        _loss(network, tokenizer, batches[step], device).backward()  # type: ignore[no-untyped-call]
+        _loss(network, tokenizer, batches[step], device).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()

@@ -75,7 +75,7 @@ def fit(design: Design, rows: Sequence[Floats], labels: Sequence[Sequence[bool]]
         x = pad_sequence([inputs[i] for i in batch], batch_first=True)
         y = pad_sequence([targets[i] for i in batch], batch_first=True, padding_value=-1)
         loss = design.loss(_forward(design, layers, x, y >= 0), y.clamp(min=0), y >= 0)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()

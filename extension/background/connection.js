@@ -1,0 +1,147 @@
+// One socket to the daemon, on which both ends have proved the secret.
+
+const VERSION = 1;
+const HANDSHAKE_MS = 10_000;
+
+export class Failure extends Error {
+  /**
+   * @param {string} code
+   * @param {string} [message]
+   */
+  constructor(code, message = "") {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @typedef {{port: number, secret: string}} Pairing */
+
+/** @param {Uint8Array} bytes */
+const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/**
+ * @param {Pairing} pairing
+ * @param {"daemon" | "client"} role
+ * @param {string} nonces The client's, then the daemon's.
+ */
+async function proof({ port, secret }, role, nonces) {
+  const encoder = new TextEncoder();
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", encoder.encode(secret), algorithm, false, [
+    "sign",
+  ]);
+  const statement = encoder.encode(`seamline/${VERSION} ${role} ${port} ${nonces}`);
+  return hex(new Uint8Array(await crypto.subtle.sign("HMAC", key, statement)));
+}
+
+export class Connection {
+  /** @type {Map<string | null, (message: DaemonMessage) => void>} */
+  #listeners = new Map();
+  #socket;
+  #maxCharacters = 0;
+
+  /** @param {number} port */
+  constructor(port) {
+    this.#socket = new WebSocket(`ws://127.0.0.1:${port}/v1/ws`);
+    this.#socket.onmessage = ({ data }) => {
+      try {
+        const message = JSON.parse(data);
+        this.#listeners.get(message.id ?? null)?.(message);
+      } catch {
+        this.#fail("impostor");
+      }
+    };
+    this.#socket.onclose = () => this.#fail("unreachable");
+  }
+
+  get closed() {
+    return this.#socket.readyState !== WebSocket.OPEN;
+  }
+
+  /** @param {Pairing} pairing */
+  static async open(pairing) {
+    const connection = new Connection(pairing.port);
+    const timer = setTimeout(() => connection.#fail("unreachable"), HANDSHAKE_MS);
+    try {
+      await connection.#shakeHands(pairing);
+      return connection;
+    } catch (failure) {
+      connection.#socket.close();
+      throw failure;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /**
+   * @param {DaemonRequest} request
+   * @param {(progress: Progress) => void} [onProgress]
+   * @param {AbortSignal} [signal]
+   */
+  async request(request, onProgress, signal) {
+    if (signal?.aborted) throw new Failure("cancelled");
+    if (this.closed) throw new Failure("unreachable");
+    // Far past the limit the daemon would not read the message at all, and could not say why.
+    const limit = this.#maxCharacters;
+    if (
+      request.type === "check" &&
+      request.text.length > limit &&
+      [...request.text].length > limit
+    ) {
+      const most = limit.toLocaleString("en");
+      throw new Failure("too_long", `The limit is ${most} characters. Check it in parts.`);
+    }
+    const id = crypto.randomUUID();
+    signal?.addEventListener("abort", () => this.#send({ type: "cancel", id }));
+    this.#send({ ...request, id });
+    return this.#answer(id, onProgress);
+  }
+
+  /** @param {Pairing} pairing */
+  async #shakeHands(pairing) {
+    const nonce = hex(crypto.getRandomValues(new Uint8Array(16)));
+    this.#socket.onopen = () => this.#send({ type: "hello", version: VERSION, nonce });
+    const challenge = await this.#answer(null).catch((/** @type {Failure} */ failure) => {
+      // Whoever this is has proved nothing yet, so its words are not shown to the person.
+      const known = ["unreachable", "busy", "unsupported_version"].includes(failure.code);
+      throw new Failure(known ? failure.code : "impostor");
+    });
+    if (challenge.type !== "challenge") throw new Failure("impostor");
+    const nonces = `${nonce} ${challenge.nonce}`;
+    if (challenge.proof !== (await proof(pairing, "daemon", nonces))) throw new Failure("impostor");
+    this.#send({ type: "auth", proof: await proof(pairing, "client", nonces) });
+    const ready = await this.#answer(null);
+    if (ready.type !== "ready") throw new Failure("unsupported_version");
+    this.#maxCharacters = ready.max_characters;
+  }
+
+  /**
+   * @param {string | null} id
+   * @param {(progress: Progress) => void} [onProgress]
+   * @returns {Promise<DaemonMessage>}
+   */
+  #answer(id, onProgress) {
+    return new Promise((resolve, reject) => {
+      this.#listeners.set(id, (message) => {
+        if (message.type === "progress") return onProgress?.(message);
+        this.#listeners.delete(id);
+        if (message.type === "error") {
+          reject(new Failure(message.error?.code, message.error?.message));
+        } else resolve(message);
+      });
+    });
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    if (!this.closed) this.#socket.send(JSON.stringify(message));
+  }
+
+  /** @param {string} code */
+  #fail(code) {
+    for (const [id, listener] of this.#listeners) {
+      listener({ type: "error", id, error: { code, message: "" } });
+    }
+    this.#socket.close();
+  }
+}

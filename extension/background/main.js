@@ -1,0 +1,114 @@
+// The ways in. Listeners are added at the top level, so that they wake a stopped background.
+
+import { cancel, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
+import { ask, asProblem } from "./daemon.js";
+import { openPanel, tabIdOf } from "./panel.js";
+import { syncSelectionButton } from "./selection-button.js";
+import { hasSelection, looksUnmarkable, readTab } from "./sources.js";
+
+/**
+ * @param {chrome.tabs.Tab | undefined} tab
+ * @param {Scope} scope
+ * @param {{frameId?: number, selectionText?: string, pageUrl?: string, panelOpen?: boolean}} how
+ */
+async function checkTab(tab, scope, { frameId, selectionText, pageUrl, panelOpen }) {
+  const unshown = await runCheck(await tabIdOf(tab), tab?.url ?? pageUrl ?? null, (check) =>
+    readTab(check, scope, frameId ?? null, selectionText),
+  );
+  if (unshown && !panelOpen) await openPanel(tab);
+}
+
+async function addMenuItems() {
+  await chrome.contextMenus.removeAll();
+  chrome.contextMenus.create({
+    id: "check-origin",
+    title: "Check origin",
+    contexts: ["selection"],
+  });
+  chrome.contextMenus.create({
+    id: "check-page",
+    title: "Check this page",
+    contexts: ["page", "action"],
+  });
+}
+
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  addMenuItems();
+  syncSelectionButton();
+  if (reason === "install") chrome.tabs.create({ url: "/panel/welcome.html" });
+});
+chrome.runtime.onStartup.addListener(addMenuItems);
+chrome.permissions.onAdded.addListener(syncSelectionButton);
+chrome.permissions.onRemoved.addListener(syncSelectionButton);
+chrome.tabs.onRemoved.addListener(tabClosed);
+
+chrome.contextMenus.onClicked.addListener((click, tab) => {
+  const whole = click.menuItemId === "check-page";
+  const panelOpen = whole || looksUnmarkable(click, tab);
+  if (panelOpen) openPanel(tab);
+  checkTab(
+    tab,
+    whole ? "page" : "selection",
+    whole ? { panelOpen } : { frameId: 0, ...click, panelOpen },
+  );
+});
+
+chrome.commands.onCommand.addListener((_, tab) => {
+  checkTab(tab, "selection", {});
+});
+
+chrome.action.onClicked.addListener(async (tab) => {
+  openPanel(tab);
+  chrome.action.setBadgeText({ tabId: tab.id, text: "" });
+  // With nothing selected this only opens the panel, and leaves the tab's last result in it.
+  if (await hasSelection(await tabIdOf(tab))) await checkTab(tab, "selection", { panelOpen: true });
+});
+
+/**
+ * @param {Ask} message
+ * @param {chrome.tabs.Tab} tab
+ * @param {number} frameId
+ */
+function fromPage(message, tab, frameId) {
+  const tabId = tab.id ?? chrome.tabs.TAB_ID_NONE;
+  switch (message.type) {
+    case "open_panel":
+      return openPanel(tab);
+    case "check_selection":
+      return checkTab(tab, "selection", { frameId });
+    case "dismiss":
+      return dismiss(tabId, message.id);
+    case "page_changed":
+      return pageChanged(tabId, message.id);
+  }
+}
+
+/** @param {Ask} message */
+async function fromPanel(message) {
+  switch (message.type) {
+    case "check_page":
+      return checkTab(await chrome.tabs.get(message.tabId), "page", { panelOpen: true });
+    case "check_text":
+      return runCheck(message.tabId, null, async () => ({
+        text: message.text,
+        frameId: null,
+        notes: [],
+      }));
+    case "cancel":
+      return cancel(message.tabId);
+    case "reveal":
+      return reveal(message.tabId, message.span);
+    case "daemon":
+      return ask(message.request);
+  }
+}
+
+chrome.runtime.onMessage.addListener((message, sender, reply) => {
+  if (sender.url?.startsWith(chrome.runtime.getURL(""))) {
+    fromPanel(message).then(reply, (failure) =>
+      reply({ type: "error", id: null, error: asProblem(failure) }),
+    );
+    return true;
+  }
+  if (sender.tab) fromPage(message, sender.tab, sender.frameId ?? 0);
+});
