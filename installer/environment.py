@@ -40,10 +40,10 @@ def prepare(extras: set[str]) -> str:
     python = _FOLDER / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     stamp = _FOLDER / "seamline.json"
     if not (python.exists() and stamp.exists()):
+        # Without its Python the folder is of no use. With it, it may hold someone's own packages.
+        venv = ["venv"] if python.exists() else ["venv", "--clear"]
         remedy = "On Debian and Ubuntu, install python3-venv."
-        step(
-            "Making an environment", sys.executable, "-m", "venv", "--clear", _FOLDER, remedy=remedy
-        )
+        step("Making an environment", sys.executable, "-m", *venv, _FOLDER, remedy=remedy)
         stamp.write_text(json.dumps({"fingerprint": None, "extras": []}))
 
     installed = json.loads(stamp.read_text())

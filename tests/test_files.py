@@ -1,7 +1,9 @@
 import textwrap
 import zipfile
 
+import pypdf
 import pytest
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from documents import write_docx, write_pdf
 from samples import HUMAN, MACHINE, MIXED
@@ -105,3 +107,18 @@ def test_files_over_the_limit_are_refused_packed_or_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "small.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * (limits.MAX_MARKUP_BYTES + 1))
     assert "Unpacked" in refusal(tmp_path / "small.docx")
+
+
+@pytest.mark.parametrize("place", ["page", "form"])
+def test_a_small_pdf_that_unpacks_past_the_limit_is_refused(tmp_path, place):
+    writer, stream = pypdf.PdfWriter(), DecodedStreamObject()
+    page = writer.add_blank_page(100, 100)
+    stream.set_data(b"q Q " * (limits.MAX_MARKUP_BYTES // 3))
+    stream[NameObject("/Subtype")] = NameObject("/Form")
+    packed = writer._add_object(stream.flate_encode())
+    if place == "page":
+        page[NameObject("/Contents")] = packed
+    else:
+        page["/Resources"][NameObject("/XObject")] = DictionaryObject({NameObject("/A"): packed})
+    writer.write(tmp_path / "small.pdf")
+    assert "Unpacked, page 1 is over" in refusal(tmp_path / "small.pdf")

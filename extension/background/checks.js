@@ -32,7 +32,7 @@ export async function runCheck(tabId, address, read) {
     notes: [],
   };
   const stop = new AbortController();
-  cancel(tabId);
+  running.get(tabId)?.stop.abort();
   running.set(tabId, { check, stop });
   const current = () => running.get(tabId)?.check === check;
   loadCheck(tabId).then((earlier) => earlier && clearPage(earlier));
@@ -128,8 +128,12 @@ function unplace(check) {
 }
 
 /** @param {number} tabId */
-export function cancel(tabId) {
-  running.get(tabId)?.stop.abort();
+export async function cancel(tabId) {
+  if (running.has(tabId)) return running.get(tabId)?.stop.abort();
+  // If the browser stopped the background in mid-check, the panel would wait for ever.
+  const check = await loadCheck(tabId);
+  if (check && !check.result)
+    await saveCheck({ ...check, problem: asProblem(new Failure("cancelled")) });
 }
 
 /**
@@ -167,7 +171,7 @@ export async function reveal(tabId, span) {
 
 /** @param {number} tabId */
 export function tabClosed(tabId) {
-  cancel(tabId);
+  running.get(tabId)?.stop.abort();
   running.delete(tabId);
   forget(tabId);
 }

@@ -1,6 +1,6 @@
 // The small card beside the text.
 
-/* global seamlineOverlay, seamlineElement */
+/* global seamlineOverlay, seamlineElement, seamlineFocused */
 /* exported SeamlineCard */
 
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
@@ -8,6 +8,7 @@
 var SeamlineCard = class {
   static css = `
     section { width: 320px; max-width: calc(100vw - 16px); max-height: calc(100vh - 16px); padding: 14px 16px 12px; border-radius: 12px; }
+    section:focus-visible { outline: none; }
     h2 { margin: 0 24px 0 0; font-size: 15px; font-weight: 650; line-height: 1.3; }
     h2.machine { color: var(--machine); }
     h2.human { color: var(--human); }
@@ -27,9 +28,11 @@ var SeamlineCard = class {
    */
   constructor(act, locate) {
     const make = seamlineElement;
+    /** @type {HTMLElement | undefined} */
+    this.earlierFocus = undefined;
     this.act = act;
     this.locate = locate;
-    this.status = make("div", { role: "status" });
+    this.status = make("div", { id: "status", role: "status" });
     this.meter = make("progress", { "aria-label": "Progress" });
     this.action = make("button", { type: "button" });
     const close = make("button", { type: "button", class: "close", "aria-label": "Close" }, "×");
@@ -37,7 +40,7 @@ var SeamlineCard = class {
     const footer = make("footer", {}, make("span", {}, "Seamline · Esc clears"), this.action);
     this.box = make(
       "section",
-      { "aria-label": "Seamline", lang: "en" },
+      { "aria-label": "Seamline", "aria-describedby": "status", lang: "en", tabindex: "-1" },
       this.status,
       this.meter,
       footer,
@@ -73,6 +76,16 @@ var SeamlineCard = class {
     this.action.textContent = action.label;
     this.action.onclick = () => this.act(action.type);
     this.place();
+    if (progress === undefined) this.takeFocus();
+  }
+
+  /** So that a screen reader reads the result and Tab reaches its buttons. Typing is not interrupted. */
+  takeFocus() {
+    const focused = seamlineFocused();
+    if (!(focused instanceof HTMLElement) || this.earlierFocus) return;
+    if (focused.isContentEditable || focused.matches("input, textarea, select, iframe")) return;
+    this.earlierFocus = focused;
+    this.box.focus({ preventScroll: true });
   }
 
   /** In the margin if there is one; otherwise where it leaves the marked sentence in view. */
@@ -94,6 +107,7 @@ var SeamlineCard = class {
 
   remove() {
     this.removed.abort();
+    if (document.activeElement === this.host) this.earlierFocus?.focus({ preventScroll: true });
     this.host.remove();
   }
 };

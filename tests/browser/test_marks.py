@@ -30,6 +30,8 @@ def test_emoji_links_and_markup_before_the_onset_do_not_shift_the_highlight(open
         == before
     )
 
+    tab.page.keyboard.press("Tab")
+    expect(tab.card.get_by_role("button", name="Details")).to_be_focused()
     tab.page.keyboard.press("Escape")
     expect(tab.card).to_have_count(0)
     assert tab.marked("onset") == tab.marked("machine") == []

@@ -2,11 +2,12 @@
 
 import codecs
 import io
+import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from seamline import limits
 from seamline.errors import SeamlineError
@@ -19,6 +20,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_WORD_RUN = re.compile(rb"<w:t(?: [^<>]*)?>([^<]*)")
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
             continue
         if "\0" not in text:
             return text
-    raise _bad("It is not text in UTF-8, UTF-16 or Windows-1252.")
+    raise _bad("It is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL characters.")
 
 
 def _bad(message: str) -> SeamlineError:
@@ -90,6 +92,20 @@ def _html(data: bytes) -> Contents:
     return Contents(html.to_text(decode(data, html.declared_encoding(data))), extracted=True)
 
 
+def _require_docx_within_limits(data: bytes) -> None:
+    """Converting is slow, so what is plainly too large is refused first."""
+    # zipfile never gives more of a member than its stated size, so these bounds hold.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        sizes = {member.filename: member.file_size for member in archive.infolist()}
+        _require_size(sum(sizes.values()), limits.MAX_UNPACKED_BYTES, "Unpacked, it is")
+        parts = [name for name in sizes if "/media/" not in name and "xml" in name]
+        markup = sum(sizes[name] for name in parts)
+        _require_size(markup, limits.MAX_MARKUP_BYTES, "Unpacked, its markup is")
+        runs = (run for name in parts for run in _WORD_RUN.findall(archive.read(name)))
+        # Word stores the text of a text box twice.
+        limits.require_within_limit(sum(len(run.decode(errors="ignore")) for run in runs) // 2)
+
+
 def _docx(data: bytes) -> Contents:
     import mammoth
 
@@ -97,12 +113,7 @@ def _docx(data: bytes) -> Contents:
 
     if data.startswith(_OLD_OFFICE):
         raise _bad("It is encrypted with a password, or is an old .doc file. Save a plain .docx.")
-    # zipfile never gives more of a member than its stated size, so these bounds hold.
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        sizes = {member.filename: member.file_size for member in archive.infolist()}
-    _require_size(sum(sizes.values()), limits.MAX_UNPACKED_BYTES, "Unpacked, it is")
-    markup = sum(size for name, size in sizes.items() if "/media/" not in name and "xml" in name)
-    _require_size(markup, limits.MAX_MARKUP_BYTES, "Unpacked, its markup is")
+    _require_docx_within_limits(data)
     styles = {"Quote": "blockquote", "Intense Quote": "blockquote", "Block Text": "blockquote"}
     styles |= {"Quotations": "blockquote", "Source Code": "pre > code"}
     converted = mammoth.convert_to_html(
@@ -128,9 +139,10 @@ def _pdf(data: bytes) -> Contents:
         raise _bad("It is encrypted with a password. Save a copy without one.")
     pages, blank, unpacked = [], [], 0
     for number, page in enumerate(reader.pages, 1):
-        drawing = page.get_contents()
-        size = 0 if drawing is None else len(drawing.get_data())
-        _require_size(size, limits.MAX_MARKUP_BYTES, f"Unpacked, page {number} is")
+        size = 0
+        for drawing in _drawings(page):
+            size += len(drawing.get_data())
+            _require_size(size, limits.MAX_MARKUP_BYTES, f"Unpacked, page {number} is")
         _require_size(unpacked := unpacked + size, limits.MAX_UNPACKED_BYTES, "Unpacked, it is")
         lines = page.extract_text().strip().splitlines()
         # A page number would otherwise land in the middle of the sentence that runs over the page.
@@ -144,6 +156,22 @@ def _pdf(data: bytes) -> Contents:
         raise _bad("It has no text, so it is probably scanned. Run text recognition (OCR) on it.")
     note = f"Pages with no text, perhaps scanned, were not checked: {', '.join(blank)}."
     return Contents("\n".join(pages), extracted=True, notes=(note,) if blank else ())
+
+
+def _drawings(page: Any) -> Iterator[Any]:
+    """The streams that finding a page's text will parse: its own, and those of the forms on it."""
+    if (contents := page.get_contents()) is not None:
+        yield contents
+    holders, seen = [page], set()
+    while holders:
+        found = holders.pop()
+        for key in ("/Resources", "/XObject"):
+            found = found[key] if isinstance(found, dict) and key in found else {}
+        for form in [found[name] for name in found] if isinstance(found, dict) else []:
+            if isinstance(form, dict) and form.get("/Subtype") == "/Form" and id(form) not in seen:
+                seen.add(id(form))
+                holders.append(form)
+                yield form
 
 
 _READERS: dict[str, Callable[[bytes], Contents]] = {

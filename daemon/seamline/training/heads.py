@@ -15,8 +15,8 @@ from seamline.progress import track
 from seamline.training import networks
 from seamline.training.corpus import Text
 
-PROBE = networks.Design([(1, 96), (3, 64), (1, 2)], networks.sentence_loss, 4, 2e-3, 0.3, 0.2)
-FUSION = networks.Design([(3, 24), (1, 3)], networks.chain_loss, 15, 1e-2, 0.3)
+PROBE = networks.Design([(1, 96), (3, 64), (1, 2)], networks.sentence_loss, 7, 2e-3, 5.0, 0.2)
+FUSION = networks.Design([(3, 48), (1, 3)], networks.chain_loss, 15, 1e-2, 1.0, 0.3)
 _FOLDS = 3
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     perplexity_model: str = "HuggingFaceTB/SmolLM2-135M"
-    layers: tuple[int, ...] = (8, 15, 22, 27)
+    layers: tuple[int, ...] = (8, 15, 22)
     encoder_texts: int = 18000
-    probe_texts: int = 4500
+    probe_texts: int = 4000
     held_out_texts: int = 2000
     human_texts: int = 1300
     generated_texts: int = 300
