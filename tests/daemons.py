@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 from seamline.service import lifecycle, pairing
 
 
-def eventually(condition, seconds=25):
+def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"

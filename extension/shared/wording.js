@@ -75,8 +75,8 @@ const NOTES = {
 export const LIMITS = [
   "A result is a reason to look closer, never proof. Do not act against anyone on it alone.",
   "“No sign” does not show that a person wrote the text. Edited or reworded machine text can pass.",
-  "A person's text that a model polished or translated may be flagged.",
-  "Formulaic prose, and kinds of writing that the model has not met, may be wrongly flagged more often.",
+  "A person's own text that a model only polished is usually flagged too, and cannot be told apart.",
+  "Formulaic or well-known prose, and kinds of writing that the model has not met, may be wrongly flagged more often.",
   "The source is a resemblance to a family of models. Newer models may be taken for older ones.",
 ];
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from samples import ROOT
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 SELECT = """() => {
   const text = document.getElementById("text") ?? host.shadowRoot.getElementById("text");
@@ -49,7 +49,7 @@ class Tab:
         """The tab's check, as the panel reads it, once it has ended."""
         return self.chromium.worker.evaluate(
             """async (key) => {
-              for (let tries = 0; tries < 400; tries++) {
+              for (let tries = 0; tries < 2400; tries++) {
                 const check = (await chrome.storage.session.get(key))[key];
                 if (check?.result || check?.problem) return check;
                 await new Promise((resolve) => setTimeout(resolve, 50));

@@ -62,8 +62,10 @@ def _undo_mojibake(match: re.Match[str]) -> str:
 
 
 def _hides_in_a_word(match: re.Match[str]) -> bool:
-    # Byte order marks, emoji joiners and the joiners of other scripts do not follow a Latin letter.
-    return bool(_LATIN_LETTER.match(match.string[max(match.start() - 1, 0) : match.start()]))
+    # Byte order marks, emoji joiners and the joiners of other scripts are not among Latin letters.
+    before = match.string[max(match.start() - 1, 0) : match.start()]
+    after = match.string[match.end() : match.end() + 1]
+    return (before.isalpha() or before == " ") and bool(_LATIN_LETTER.search(before + after))
 
 
 @functools.lru_cache(maxsize=4096)
