@@ -105,8 +105,8 @@ interface Card {
   title: string;
   rows: [string, string][];
   notes: string[];
-  /** From 0 to 1; null while the amount of work is unknown. */
-  progress?: number | null;
+  /** From 0 to 1. Null would not do for "unknown": Chromium drops it on the way into a page. */
+  progress?: number | "unknown";
   action: { type: "dismiss" | "open_panel"; label: string };
 }
 

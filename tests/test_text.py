@@ -126,6 +126,11 @@ def test_prose_after_a_reference_list_is_still_read():
     assert prose(text) == prose(MIXED)
 
 
+@pytest.mark.parametrize("opening", ["N = 56. ", "See Forms | A | Help. "])
+def test_a_paragraph_is_not_skipped_for_a_few_signs(opening):
+    assert prose(opening + MACHINE)[-4:] == MACHINE_SENTENCES
+
+
 def test_a_fence_that_is_never_closed_hides_nothing():
     assert prose(f"```\n{MIXED}") == prose(MIXED)
 

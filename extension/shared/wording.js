@@ -164,7 +164,7 @@ export function progressCard({ stage, done, total }) {
     title,
     rows: [],
     notes: [note],
-    progress: total > 2 ? done / total : null,
+    progress: total > 2 ? done / total : "unknown",
     action: { type: "dismiss", label: "Cancel" },
   };
 }

@@ -29,6 +29,7 @@ CHANGES = {
 def check_in_flight(tab):
     with worker_paused():
         expect(tab.start().card).to_contain_text("Waiting for Seamline")
+        expect(tab.card.get_by_role("progressbar")).to_be_visible()
         yield
 
 

@@ -50,14 +50,26 @@ def spread(seconds: Sequence[float]) -> Figures:
 
 def long_texts(name: str, texts: Sequence[str]) -> list[Figures]:
     """The time and the peak memory at each of `LONG_WORDS`, each in a new process."""
-    words = [*itertools.islice(itertools.cycle(" ".join(texts).split()), max(LONG_WORDS))]
-    figures = []
-    for length in track(LONG_WORDS, f"Long texts: {name}"):
-        # The shorter length is timed on every part of the longer, since words differ in tokens.
-        parts = [" ".join(words[at : at + length]) for at in range(0, len(words), length)]
-        with contextlib.closing(Contender(name, texts[0])) as contender:
-            seconds = [contender.ask("check", parts[0])["seconds"]]
-            peak = contender.ask("memory")
-            seconds += [contender.ask("check", part)["seconds"] for part in parts[1:]]
-        figures.append({"words": length, "seconds": statistics.mean(seconds), "peak_bytes": peak})
-    return figures
+    fewer, more = LONG_WORDS
+    words = [*itertools.islice(itertools.cycle(" ".join(texts).split()), more)]
+    # The shorter length is timed on every part of the longer, since words differ in tokens, and on
+    # both sides of it in time, since a machine's speed drifts.
+    parts = [" ".join(words[at : at + fewer]) for at in range(0, more, fewer)]
+    with (
+        contextlib.closing(Contender(name, texts[0])) as short,
+        contextlib.closing(Contender(name, texts[0])) as long,
+    ):
+        turns = [(short, part) for part in parts]
+        turns.insert(len(parts) // 2, (long, " ".join(words)))
+        runs = [
+            (contender, contender.ask("check", text)["seconds"], contender.ask("memory"))
+            for contender, text in track(turns, f"Long texts: {name}")
+        ]
+    return [
+        {
+            "words": length,
+            "seconds": statistics.mean(seconds for who, seconds, _ in runs if who is contender),
+            "peak_bytes": next(peak for who, _, peak in runs if who is contender),
+        }
+        for length, contender in ((fewer, short), (more, long))
+    ]

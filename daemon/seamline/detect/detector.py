@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from seamline.arrays import Floats
 from seamline.backbones.windows import plan
@@ -44,6 +45,7 @@ class Detector:
             perplexity = PerplexityView(spec)
             self.views.append(perplexity)
             self.device = perplexity.model.device
+        self._thread_pools = ThreadpoolController()
         # Scores of recent windows by their hash, for a repeated or grown selection. No text.
         self._remembered: OrderedDict[bytes, Floats] = OrderedDict()
 
@@ -76,7 +78,8 @@ class Detector:
                 scored.append(read[window.first - window.start : window.last - window.start])
                 done += 1
             rows.append(np.vstack(scored))
-        with self._stage("n-grams and heads"):
+        # The heads are too small to gain from threads, which would spin on through the next window.
+        with self._stage("n-grams and heads"), self._thread_pools.limit(limits=1, user_api="blas"):
             perplexity = rows[1] if len(rows) > 1 else None
             evidence = Evidence.gather(
                 sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probe

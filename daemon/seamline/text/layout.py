@@ -68,12 +68,17 @@ def _paragraphs(text: Mapped) -> Iterator[Block]:
         if kind == "quotation" or kind == "table":
             yield Block(block, kind)
         else:
-            code = sum(bool(_CODE.search(line[0])) for line in lines if _is_short(line[0]))
+            code = sum(bool(_CODE.search(line[0])) for line in lines if _may_be_data(line[0]))
             yield Block(block, "code" if code * 2 > len(lines) else None)
 
 
 def _is_short(line: str) -> bool:
     return len(line) <= _LONGEST_SPECIAL_LINE
+
+
+def _may_be_data(line: str) -> bool:
+    """A paragraph may open with "N = 56" or hold a few bars, but it ends as a sentence does."""
+    return _is_short(line) and not (len(line) > 200 and line.rstrip().endswith((".", "!", "?")))
 
 
 def _lines(text: str) -> Iterator[tuple[int, _Kind, re.Match[str]]]:
@@ -93,7 +98,7 @@ def _lines(text: str) -> Iterator[tuple[int, _Kind, re.Match[str]]]:
         elif _ITEM.match(line) and (closed or before == "item"):
             kind = "item"
             number += 1
-        elif _is_short(line) and _TABLE_ROW.match(line):
+        elif _may_be_data(line) and _TABLE_ROW.match(line):
             kind = "table"
         elif before != "item" and (closed or before != "quotation"):
             kind = "text"
