@@ -44,7 +44,9 @@ def test_the_panel_explains_a_result(open_tab):
     )
     expect(panel.locator("figcaption")).to_contain_text(["Machine probability", "Surprisal"])
     expect(panel.locator(".bar")).to_have_count(1 + len(result["source"]["candidates"]))
-    expect(panel.locator(".bar").first).to_contain_text(f"{round(result['machine_share'] * 100)}%")
+    # Python rounds a half to the even side, and the panel rounds it up.
+    share = int(result["machine_share"] * 100 + 0.5)
+    expect(panel.locator(".bar").first).to_contain_text(f"{share}%")
     measured = json.loads((catalogue.named("balanced") / "manifest.json").read_text())[
         "false_alarms"
     ]
