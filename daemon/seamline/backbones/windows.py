@@ -23,6 +23,11 @@ class Window:
     last: int
     end: int
 
+    @property
+    def scored(self) -> slice:
+        """The scored sentences' place among those that are read."""
+        return slice(self.first - self.start, self.last - self.start)
+
 
 def plan(lengths: Sequence[int], reach: Reach) -> list[Window]:
     """Every sentence is scored once. Only a sentence longer than `reach.size` exceeds it.

@@ -75,7 +75,7 @@ class Detector:
                 yield Step(done, total)
                 with self._stage(view.name):
                     read = self._read(view, ids[window.start : window.end])
-                scored.append(read[window.first - window.start : window.last - window.start])
+                scored.append(read[window.scored])
                 done += 1
             rows.append(np.vstack(scored))
         # The heads are too small to gain from threads, which would spin on through the next window.

@@ -71,6 +71,4 @@ class PerplexityView:
 def read_whole(view: View, sentences: Sequence[str]) -> Floats:
     tokens = view.tokenize(sentences)
     windows = plan([len(sentence) for sentence in tokens], view.reach)
-    return np.vstack(
-        [view.read(tokens[w.start : w.end])[w.first - w.start : w.last - w.start] for w in windows]
-    )
+    return np.vstack([view.read(tokens[w.start : w.end])[w.scored] for w in windows])
