@@ -7,7 +7,8 @@ from seamline.errors import SeamlineError
 _MODULES = {
     "torch": ("torch", "transformers"),
     "bench": ("torch", "transformers", "playwright"),
-    "train": ("torch", "transformers", "sklearn"),
+    "train": ("torch", "transformers", "sklearn", "lightgbm"),
+    "topology": ("gudhi",),
 }
 
 
