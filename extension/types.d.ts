@@ -36,6 +36,7 @@ interface Result {
   tampering: { lookalikes: number; invisibles: number } | null;
   model: string;
   model_version: string;
+  stands_in_for?: string | null;
   false_alarm_rate: number;
 }
 
@@ -55,6 +56,7 @@ interface Model {
   active: boolean;
   installed: boolean;
   description: string;
+  size: number;
 }
 
 type DaemonRequest =
@@ -62,6 +64,7 @@ type DaemonRequest =
 
 type DaemonMessage =
   | { type: "challenge"; version: number; nonce: string; proof: string }
+  | { type: "paired"; secret: string; proof: string }
   | { type: "ready"; daemon: string; max_characters: number }
   | ({ type: "progress"; id: string } & Progress)
   | { type: "result"; id: string; result: Result }
@@ -113,7 +116,8 @@ interface Card {
 /** To the background, from a page or from the panel. */
 type Ask =
   | { type: "dismiss" | "page_changed"; id: string }
-  | { type: "open_panel" | "check_selection" }
+  | { type: "open_panel" | "check_selection" | "peek_models" }
+  | { type: "pair"; code: string }
   | { type: "check_page" | "cancel"; tabId: number }
   | { type: "check_text"; tabId: number; text: string }
   | { type: "reveal"; tabId: number; span: Span }

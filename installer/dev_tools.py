@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from pathlib import Path
 
 from environment import ROOT, SetupError, fingerprint, step
 
@@ -14,13 +15,27 @@ _PROGRAMS = {
     "xvfb": ("Xvfb",),
     "xdotool": ("xdotool",),
     "openbox": ("openbox",),
+    "trayer": ("trayer",),
+    "dbus": ("dbus-daemon",),
+    "libglib2.0-bin": ("gio",),
+    "desktop-file-utils": ("desktop-file-validate",),
     "git": ("git",),
     "npm": ("npm",),
+}
+# What the tray's menu needs, and a file of each.
+_LIBRARIES = {
+    "python3-gi": "python3*/*-packages/gi",
+    "gir1.2-gtk-3.0": "*/girepository-1.0/Gtk-3.0.typelib",
+    "gir1.2-ayatanaappindicator3-0.1": "*/girepository-1.0/AyatanaAppIndicator3-0.1.typelib",
 }
 
 
 def install_browsers() -> None:
     missing = [name for name, programs in _PROGRAMS.items() if not any(map(shutil.which, programs))]
+    if shutil.which("apt-get"):
+        missing += [
+            name for name, file in _LIBRARIES.items() if not any(Path("/usr/lib").glob(file))
+        ]
     if not missing:
         return
     if not shutil.which("apt-get"):

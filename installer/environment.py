@@ -10,9 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import torch_build
+
 ROOT = Path(__file__).resolve().parents[1]
 _FOLDER = ROOT / ".venv"
 _OLDEST_PYTHON = (3, 11)
+_NEED_TORCH = {"torch", "train", "bench", "test"}
 
 
 class SetupError(Exception):
@@ -41,29 +44,38 @@ def prepare(extras: set[str]) -> str:
     stamp = _FOLDER / "seamline.json"
     if not (python.exists() and stamp.exists()):
         # Without its Python the folder is of no use. With it, it may hold someone's own packages.
-        venv = ["venv"] if python.exists() else ["venv", "--clear"]
+        made = not python.exists()
+        venv = ["venv", "--clear"] if made else ["venv"]
         remedy = "On Debian and Ubuntu, install python3-venv."
         step("Making an environment", sys.executable, "-m", *venv, _FOLDER, remedy=remedy)
-        stamp.write_text(json.dumps({"fingerprint": None, "extras": []}))
+        stamp.write_text(json.dumps({"fingerprint": None, "extras": [], "made": made}))
 
     installed = json.loads(stamp.read_text())
-    extras = extras | set(installed["extras"]) | ({"torch"} if _has_gpu() else set())
+    gpu = torch_build.gpu()
+    extras = extras | set(installed["extras"]) | {"tray"} | ({"torch"} if gpu else set())
     wanted = {
         "fingerprint": fingerprint("pyproject.toml", "constraints.txt"),
         "extras": sorted(extras),
+        "made": installed.get("made", False),
+        "gpu": gpu,
     }
     if installed != wanted:
-        package = f".[{','.join(sorted(extras))}]" if extras else "."
-        pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-        step("Installing Seamline", python, *pip, "-c", "constraints.txt", "-e", package)
+        quietly = ("--quiet", "--disable-pip-version-check")
+        pip = (python, "-m", "pip", "install", *quietly, "-c", "constraints.txt")
+        if extras & _NEED_TORCH and (index := torch_build.index(gpu)):
+            # pip takes any build of the right version for the one that was asked for.
+            other_build = ["--force-reinstall"] if installed.get("gpu", gpu) != gpu else []
+            try:
+                step("Installing torch", *pip, *other_build, "--index-url", index, "torch")
+            except SetupError as error:
+                print(f"{error} {torch_build.fallback(gpu)}", file=sys.stderr)
+        step("Installing Seamline", *pip, "-e", f".[{','.join(sorted(extras))}]")
         stamp.write_text(json.dumps(wanted))
     return str(python)
 
 
-def _has_gpu() -> bool:
-    if sys.platform == "darwin" and platform.machine() == "arm64":
-        return True
-    tool = shutil.which("nvidia-smi")
-    return bool(
-        tool and subprocess.run([tool, "-L"], capture_output=True).stdout.startswith(b"GPU")
-    )
+def remove() -> None:
+    """Unless it was there before Seamline, and so may hold someone's own packages."""
+    stamp = _FOLDER / "seamline.json"
+    if stamp.exists() and json.loads(stamp.read_text()).get("made"):
+        shutil.rmtree(_FOLDER)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Sets up what is missing, then runs Seamline.
 
-run.py                      register with the browsers and start the daemon
+run.py                      install or upgrade, and start the daemon
 run.py ARGS                 run `seamline ARGS`
 run.py test [PYTEST ARGS]   run the tests
 run.py lint                 run the linters and the type checkers
@@ -31,7 +31,10 @@ def main(args: list[str]) -> int:
         ]
         linters.append([dev_tools.npm(), "run", "--silent", "lint"])
         return max(subprocess.call(linter, cwd=environment.ROOT) != 0 for linter in linters)
-    return subprocess.call([python, "-P", "-m", "seamline", *(args or ["setup"])])
+    status = subprocess.call([python, "-P", "-m", "seamline", *(args or ["setup"])])
+    if command == "uninstall" and not status and not {"-h", "--help"} & set(args):
+        environment.remove()
+    return status
 
 
 if __name__ == "__main__":

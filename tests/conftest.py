@@ -26,6 +26,9 @@ def _apart_from_the_user(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEAMLINE_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("SEAMLINE_DEVICE", "cpu")
+        # Or each daemon would put an icon in the tray of whoever runs the tests.
+        for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
+            patch.delenv(name, raising=False)
         # Some tests give a program another HOME, and the models should not be fetched again.
         from huggingface_hub.constants import HF_HOME
 
@@ -38,7 +41,8 @@ def home(tmp_path, monkeypatch):
     """A user who has never run Seamline."""
     monkeypatch.setenv("SEAMLINE_HOME", str(tmp_path / "seamline home"))
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
     os.mkdir(tmp_path / "user")
     yield tmp_path / "seamline home"
     lifecycle.stop()

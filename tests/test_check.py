@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import textwrap
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -163,10 +164,13 @@ def test_the_eight_bit_model_agrees_with_transformers(balanced, monkeypatch):
     assert exact.check(MIXED)["spans"] == balanced.check(MIXED)["spans"]
 
 
-def test_other_weights_than_those_fitted_on_are_refused(balanced):
+def test_other_files_than_those_fitted_on_are_refused(balanced):
     spec = balanced.profile.manifest.perplexity_model
-    with pytest.raises(seamline.SeamlineError, match="not those that this profile was fitted on"):
-        causal.load(causal.CausalSpec(spec.name, "0" * 64, spec.layers))
+    other = replace(spec.files["tokenizer.json"], sha256="0" * 64)
+    with pytest.raises(
+        seamline.SeamlineError, match="not the file that this profile was fitted on"
+    ):
+        causal.load(replace(spec, files=spec.files | {"tokenizer.json": other}))
 
 
 def test_the_python_function_names_the_cause_of_a_refusal():

@@ -148,18 +148,8 @@ def test_the_chosen_model_is_kept_and_used(cli, home):
     assert active() == ["balanced"]
     assert cli("models", "use", "fast")[0] == 0
     assert active() == ["fast"]
-    assert json.loads((home / "settings.json").read_text()) == {"format": 1, "model": "fast"}
+    assert json.loads((home / "settings.json").read_text())["model"] == "fast"
     assert seamline.check(HUMAN)["model"] == "fast"
-
-
-@pytest.mark.parametrize("stored", ["{", '{"format": 2, "model": "fast"}'])
-def test_settings_that_cannot_be_read_are_reported_and_left_alone(cli, home, stored):
-    home.mkdir()
-    (home / "settings.json").write_text(stored)
-    status, _, err = cli("models", "use", "fast")
-    assert status == 1
-    assert "settings.json" in err
-    assert (home / "settings.json").read_text() == stored
 
 
 def test_offline_fast_works_and_balanced_is_never_quietly_replaced(tmp_path):

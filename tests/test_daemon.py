@@ -165,7 +165,9 @@ def test_memory_is_flat_over_a_thousand_checks(client, daemon):
 def test_the_documented_client_messages_are_valid():
     lines = (ROOT / "docs" / "protocol.md").read_text().splitlines()
     kinds = {protocol.parse(line[2:])["type"] for line in lines if line.startswith('→ {"type"')}
-    assert kinds == {"hello", "auth", "check", "cancel", "list_models", "use_model"}
+    assert kinds == set(
+        "hello pair auth check cancel list_models use_model unload new_code".split()
+    )
 
 
 def test_there_is_one_daemon_for_a_user(daemon, cli):

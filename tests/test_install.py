@@ -5,11 +5,12 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import psutil
 import pytest
 
 from samples import MIXED, ROOT
 from seamline.desktop import browsers
-from seamline.service import lifecycle
+from seamline.service import lifecycle, pairing
 
 
 def run(*command, **options):
@@ -63,7 +64,7 @@ def test_an_installed_package_checks_text_and_finds_its_extension(kind, clone, t
     assert json.loads((extension / "manifest.json").read_text())["manifest_version"] == 3
 
 
-def test_the_installer_takes_a_fresh_clone_to_a_running_daemon(clone, home, tmp_path, monkeypatch):
+def test_the_installer_installs_upgrades_and_uninstalls(clone, home, tmp_path, monkeypatch):
     installer = (sys.executable, clone / "installer" / "run.py")
     (tmp_path / "essay.txt").write_text(MIXED)
     with monkeypatch.context() as patch:
@@ -75,3 +76,21 @@ def test_the_installer_takes_a_fresh_clone_to_a_running_daemon(clone, home, tmp_
     assert str(clone / "extension") in run(*installer)
     assert lifecycle.find().health()["service"] == "seamline"
     assert all(path.is_file() for path in browsers.manifest_paths().values())
+    command = tmp_path / "user/.local/bin/seamline"
+    run(command, "models", "use", "fast")
+    run(command, "autostart", "on")
+    first, secret = lifecycle.find(), pairing.secret()
+
+    run(*installer)
+    assert lifecycle.find().pid != first.pid
+    assert (lifecycle.find().health()["model"], pairing.secret()) == ("fast", secret)
+    assert run(command, "autostart") == "on\n"
+
+    # The downloads that the other tests need are not the ones to be removed.
+    (downloads := tmp_path / "assets/seamline").mkdir(parents=True)
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(downloads.parent))
+    last = psutil.Process(lifecycle.find().pid)
+    run(command, "uninstall")
+    assert not last.is_running() or last.status() == "zombie"
+    assert not any(path.exists() for path in (home, downloads, clone / ".venv"))
+    assert [path for path in (tmp_path / "user").rglob("*") if not path.is_dir()] == []

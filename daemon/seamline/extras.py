@@ -6,6 +6,7 @@ from seamline.errors import SeamlineError
 
 _MODULES = {
     "torch": ("torch", "transformers"),
+    "tray": ("pystray", "PIL"),
     "bench": ("torch", "transformers", "playwright"),
     "train": ("torch", "transformers", "sklearn", "lightgbm"),
     "topology": ("gudhi",),
@@ -16,10 +17,13 @@ def installed(extra: str) -> bool:
     return all(find_spec(module) for module in _MODULES[extra])
 
 
+def remedy(extra: str, purpose: str) -> str:
+    return (
+        f"{purpose} needs the extra `{extra}`. In Seamline's folder, run: "
+        f'pip install -c constraints.txt ".[{extra}]"'
+    )
+
+
 def require(extra: str, purpose: str) -> None:
     if not installed(extra):
-        raise SeamlineError(
-            "missing_extra",
-            f"{purpose} needs the extra `{extra}`. In Seamline's folder, run: "
-            f'pip install -c constraints.txt ".[{extra}]"',
-        )
+        raise SeamlineError("missing_extra", remedy(extra, purpose))

@@ -7,9 +7,12 @@
 | SEAMLINE_THREADS | threads a check may use; by default one for each physical core |
 """
 
+import contextlib
 import json
+import logging
 import os
-from dataclasses import asdict, dataclass
+import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
@@ -20,6 +23,8 @@ from seamline.storage import write_text
 FORMAT = 1
 DEFAULT_PORT = 47821
 DEVICES = ("auto", "cpu", "cuda", "mps", "cpu-fp32")
+
+_log = logging.getLogger(__name__)
 
 
 def _folder(system_folder: Path, part: str = "") -> Path:
@@ -73,27 +78,57 @@ class Settings:
     """What is kept in settings.json."""
 
     model: str = "balanced"
+    idle_minutes: float = 10
+    """How long the models stay loaded after the last check. With 0 they stay for ever."""
+    unknown: dict[str, object] = field(default_factory=dict)
+    """What this version has no use for, kept so that saving loses nothing."""
 
     @classmethod
     def load(cls) -> "Settings":
         path = config_folder() / "settings.json"
         try:
-            stored = json.loads(path.read_bytes())
+            return cls._parse(path)
         except FileNotFoundError:
             return cls()
-        except (OSError, ValueError) as error:
-            problem = f"cannot be read ({error})"
-        else:
-            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-                problem = f"is not in format {FORMAT}, so a newer Seamline may have written it"
-            elif not isinstance(stored.get("model"), str):
-                problem = "names no model"
-            else:
-                return cls(stored["model"])
-        raise SeamlineError(
-            "bad_settings", f"{path} {problem}. Mend it, or delete it to start anew."
-        )
+        except OSError as error:
+            raise SeamlineError(
+                "bad_settings", f"{path} cannot be read: {error.strerror}."
+            ) from error
+        except (ValueError, RecursionError) as error:
+            aside = path.with_name(f"settings.damaged-{time.time_ns()}.json")
+            # Another process may have come on it at the same moment.
+            with contextlib.suppress(FileNotFoundError):
+                path.rename(aside)
+                _log.warning("The settings were damaged (%s), and are kept as %s.", error, aside)
+                _log.warning("The usual ones apply, with the model `%s`.", cls.model)
+            return cls()
+
+    @classmethod
+    def _parse(cls, path: Path) -> "Settings":
+        stored = json.loads(path.read_bytes())
+        if not isinstance(stored, dict) or not isinstance(
+            version := stored.pop("format", None), int
+        ):
+            raise ValueError("no format is named")
+        if version != FORMAT:
+            raise SeamlineError(
+                "bad_settings",
+                f"{path} is in format {version}, so a newer Seamline wrote it. Use that version, "
+                "or move the file away to start anew.",
+            )
+        model, minutes = stored.pop("model", None), stored.pop("idle_minutes", cls.idle_minutes)
+        if not isinstance(model, str):
+            raise ValueError("no model is named")
+        if type(minutes) not in (int, float) or not 0 <= minutes < 1e6:
+            raise ValueError("idle_minutes is not a number of minutes")
+        return cls(model, minutes, stored)
 
     def save(self) -> None:
-        stored = {"format": FORMAT, **asdict(self)}
-        write_text(config_folder() / "settings.json", json.dumps(stored, indent=2) + "\n")
+        stored = {"format": FORMAT, "model": self.model, "idle_minutes": self.idle_minutes}
+        write_text(
+            config_folder() / "settings.json", json.dumps(stored | self.unknown, indent=2) + "\n"
+        )
+
+
+def damaged_settings() -> list[Path]:
+    return sorted(config_folder().glob("settings.damaged-*.json"))

@@ -16,6 +16,9 @@ def replacing(path: Path, mode: int = 0o644) -> Iterator[Path]:
     draft = Path(name)
     try:
         yield draft
+        with draft.open("rb+") as file:
+            # Or a power cut soon after the rename can leave an empty file.
+            os.fsync(file.fileno())
         draft.chmod(mode)
         draft.replace(path)
     finally:

@@ -18,6 +18,7 @@ export class Failure extends Error {
 
 /** @param {Uint8Array} bytes */
 const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+const newNonce = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
 /**
  * @param {Pairing} pairing
@@ -58,15 +59,47 @@ export class Connection {
     return this.#socket.readyState !== WebSocket.OPEN;
   }
 
+  close() {
+    this.#socket.close();
+  }
+
   /** @param {Pairing} pairing */
   static async open(pairing) {
     const connection = new Connection(pairing.port);
-    const timer = setTimeout(() => connection.#fail("unreachable"), HANDSHAKE_MS);
+    await connection.#promptly(connection.#shakeHands(pairing));
+    return connection;
+  }
+
+  /**
+   * Trades a pairing code for the daemon's secret. Neither end sends the code itself.
+   * @param {Pairing} code
+   */
+  static async redeem(code) {
+    const [connection, nonce] = [new Connection(code.port), newNonce()];
+    connection.#socket.onopen = async () =>
+      connection.#send({
+        type: "pair",
+        nonce,
+        proof: await proof(code, "client", `${nonce} pair`),
+      });
+    const answer = await connection.#promptly(connection.#answer(null)).catch(() => undefined);
+    connection.#socket.close();
+    if (answer?.type !== "paired") throw new Failure("bad_code");
+    if (answer.proof !== (await proof(code, "daemon", `${nonce} ${answer.secret}`)))
+      throw new Failure("impostor");
+    return answer.secret;
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} exchange
+   */
+  async #promptly(exchange) {
+    const timer = setTimeout(() => this.#fail("unreachable"), HANDSHAKE_MS);
     try {
-      await connection.#shakeHands(pairing);
-      return connection;
+      return await exchange;
     } catch (failure) {
-      connection.#socket.close();
+      this.#socket.close();
       throw failure;
     } finally {
       clearTimeout(timer);
@@ -99,7 +132,7 @@ export class Connection {
 
   /** @param {Pairing} pairing */
   async #shakeHands(pairing) {
-    const nonce = hex(crypto.getRandomValues(new Uint8Array(16)));
+    const nonce = newNonce();
     this.#socket.onopen = () => this.#send({ type: "hello", version: VERSION, nonce });
     const challenge = await this.#answer(null).catch((/** @type {Failure} */ failure) => {
       // Whoever this is has proved nothing yet, so its words are not shown to the person.

@@ -2,6 +2,7 @@
 // background because browsers keep public pages from reaching loopback.
 
 import { Connection, Failure } from "./connection.js";
+import { codePairings } from "./pairing-code.js";
 
 const HOST = "seamline.host";
 // Browsers stop the background after 30 s, open socket or not. Calling any extension API resets that.
@@ -14,20 +15,37 @@ let connecting;
 async function pair() {
   const reply = await chrome.runtime
     .sendNativeMessage(HOST, { type: "pair", version: 1 })
-    .catch(() => {
-      throw new Failure("not_installed");
+    .catch(async () => {
+      throw new Failure((await codePairings()).length ? "not_running" : "not_installed");
     });
   if (reply.error) throw new Failure(reply.error.code, reply.error.message);
   await chrome.storage.session.set({ pairing: reply });
   return reply;
 }
 
-async function open() {
-  // The host takes a while to run, so the last pairing is tried first.
+/** The host takes a while to run, and starts the daemon, so the known pairings are tried first. */
+async function reopen() {
   const { pairing } = await chrome.storage.session.get("pairing");
-  const known = /** @type {import("./connection.js").Pairing | undefined} */ (pairing);
-  const connection = known && (await Connection.open(known).catch(() => undefined));
-  return connection ?? Connection.open(await pair());
+  const last = /** @type {import("./connection.js").Pairing | undefined} */ (pairing);
+  for (const known of [...(last ? [last] : []), ...(await codePairings())]) {
+    const connection = await Connection.open(known).catch(() => undefined);
+    if (connection) return connection;
+  }
+}
+
+async function open() {
+  return (await reopen()) ?? Connection.open(await pair());
+}
+
+/**
+ * Asks a daemon that is running. One that the person has quit is not started by this.
+ * @param {DaemonRequest} request
+ */
+export async function peek(request) {
+  const current = await connecting?.catch(() => undefined);
+  if (current && !current.closed) return current.request(request);
+  const connection = await reopen();
+  return connection?.request(request).finally(() => connection.close());
 }
 
 /** @returns {Promise<Connection>} */

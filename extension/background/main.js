@@ -1,7 +1,8 @@
 // The ways in. Listeners are added at the top level, so that they wake a stopped background.
 
 import { cancel, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
-import { ask, asProblem } from "./daemon.js";
+import { ask, asProblem, peek } from "./daemon.js";
+import { pairByCode } from "./pairing-code.js";
 import { openPanel, tabIdOf } from "./panel.js";
 import { syncSelectionButton } from "./selection-button.js";
 import { hasSelection, looksUnmarkable, readTab } from "./sources.js";
@@ -100,6 +101,10 @@ async function fromPanel(message) {
       return reveal(message.tabId, message.span);
     case "daemon":
       return ask(message.request);
+    case "peek_models":
+      return peek({ type: "list_models" });
+    case "pair":
+      return pairByCode(message.code);
   }
 }
 

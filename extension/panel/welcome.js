@@ -4,8 +4,10 @@ import { problemCard } from "../shared/wording.js";
 import { CheckView, tell } from "./check-view.js";
 import { byId } from "./elements.js";
 import { summary } from "./findings.js";
+import { pairingForm } from "./pairing-form.js";
 
 const retry = byId("retry", HTMLButtonElement);
+const offerPairing = pairingForm(testConnection);
 
 async function testConnection() {
   /** @type {DaemonMessage} */
@@ -21,6 +23,7 @@ async function testConnection() {
           notes: [`The active model is ${model}.`],
         };
   byId("connection", HTMLElement).replaceChildren(...summary(card));
+  offerPairing(answer);
   retry.hidden = answer.type !== "error";
 }
 

@@ -38,7 +38,18 @@ const SET_UP = "In Seamline's folder, run: python3 installer/run.py";
  * @type {Record<string, [string, string?]>}
  */
 const PROBLEMS = {
-  not_installed: ["Seamline is not set up for this browser", SET_UP],
+  not_installed: [
+    "Seamline is not set up for this browser",
+    `A Snap or Flatpak browser needs a pairing code, in the panel. For any other: ${SET_UP}`,
+  ],
+  not_running: [
+    "Seamline is not running",
+    "This browser cannot start it, so open Seamline from your applications. If it is running, pair again in the panel.",
+  ],
+  bad_code: [
+    "The code was not accepted",
+    "That code is wrong, used or more than 5 minutes old. Check it, or ask for a new one.",
+  ],
   unreachable: ["Seamline is not answering", `Try again. If that fails: ${SET_UP}`],
   impostor: [
     "Another program is on Seamline's port",
@@ -133,6 +144,11 @@ export function resultCard(check, result) {
   }
   const notes = check.notes.map((note) => NOTES[note]);
   if (result.reason) notes.unshift(REASONS[result.reason]);
+  if (result.stands_in_for) {
+    notes.push(
+      `Answered by the less accurate ${result.model} model, as ${result.stands_in_for} has not been downloaded yet.`,
+    );
+  }
   const skipped = new Set(
     result.sentences.flatMap((s) => (s.skipped ? [skipName(s.skipped)] : [])),
   );

@@ -13,6 +13,7 @@ from seamline import extras, settings
 from seamline.arrays import Floats
 from seamline.backbones import hub
 from seamline.errors import SeamlineError
+from seamline.progress import download_bar
 
 # Tokens that go through the output layer at once. A whole window's logits would take 100 MB.
 CHUNK = 64
@@ -22,19 +23,27 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class CausalSpec:
-    """A model on the hub, the hash of the weights that were fitted on, and the layers read."""
+    """A model on the hub, the layers that are read, and the files that were fitted on."""
 
     name: str
-    sha256: str
     layers: tuple[int, ...]
+    files: dict[str, hub.File]
 
-    def require_weights(self, folder: Path) -> None:
-        if hub.sha256(folder / "model.safetensors") != self.sha256:
-            raise SeamlineError(
-                "model_unavailable",
-                f"The weights of {self.name} are not those that this profile was fitted on. "
-                f"Delete {folder.parents[1]} to download them again.",
-            )
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files.values())
+
+    def cached(self) -> Path | None:
+        return hub.cached(self.name, self.files)
+
+    def require(self, folder: Path, *files: str) -> None:
+        for file in files:
+            if not hub.is_whole(folder / file, self.files[file]):
+                raise SeamlineError(
+                    "model_unavailable",
+                    f"{folder / file} is not the file that this profile was fitted on. "
+                    "`seamline models pull` with the model's name downloads it again.",
+                )
 
 
 class CausalModel(Protocol):
@@ -45,7 +54,10 @@ class CausalModel(Protocol):
 
 
 def load(spec: CausalSpec) -> tuple[Tokenizer, CausalModel]:
-    folder = hub.fetch(spec.name)
+    if not (folder := spec.cached()):
+        with download_bar(spec.name) as watch:
+            folder = hub.fetch(spec.name, spec.files, watch)
+    spec.require(folder, "config.json", "tokenizer.json")
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     # "<|endoftext|>" in a checked text is text.
     tokenizer.encode_special_tokens = True

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import cached_assets_path
 
 from seamline.arrays import Floats
+from seamline.backbones import hub
 from seamline.backbones.causal import CHUNK, CausalSpec
 from seamline.backbones.onnx_session import open_session
 from seamline.features.surprisal import token_statistics
@@ -19,12 +19,15 @@ class OnnxCausalModel:
     device = "cpu"
 
     def __init__(self, spec: CausalSpec, source: Path) -> None:
-        folder = cached_assets_path("seamline", spec.name, f"{spec.sha256[:16]}-v{_GRAPH_VERSION}")
+        folder = hub.own_folder(spec.name, spec.files) / f"graphs-{_GRAPH_VERSION}"
         body = folder / f"body-{'-'.join(map(str, spec.layers))}.onnx"
         output_layer = folder / "output-layer.onnx"
-        if not (body.exists() and output_layer.exists()):
+        try:
+            self._body, self._output_layer = open_session(body), open_session(output_layer)
+        except Exception:
+            # Missing or damaged. ONNX Runtime's errors have no narrower base in common.
             _convert(spec, source, body, output_layer)
-        self._body, self._output_layer = open_session(body), open_session(output_layer)
+            self._body, self._output_layer = open_session(body), open_session(output_layer)
 
     def run(self, ids: list[int]) -> tuple[Floats, Floats]:
         tokens = np.array(ids, np.int64)
@@ -44,7 +47,7 @@ def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> 
 
     from seamline.backbones import llama_graph
 
-    spec.require_weights(source)
+    spec.require(source, "model.safetensors")
     config = json.loads((source / "config.json").read_bytes())
     llama_graph.require_supported(spec.name, config)
     with safe_open(source / "model.safetensors", "np") as file:

@@ -16,7 +16,7 @@ class TorchCausalModel:
         present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
         if not present.get(device, True):
             raise SeamlineError("model_unavailable", f"torch finds no {device} device here.")
-        spec.require_weights(source)
+        spec.require(source, "model.safetensors")
         torch.set_num_threads(settings.threads())
         transformers.logging.disable_progress_bar()
         model = transformers.AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)

@@ -1,36 +1,98 @@
-"""Fetches a model from the Hugging Face hub once. After that the network is left alone."""
+"""Where a model from the Hugging Face hub is kept. Once it is here the network is left alone."""
 
 import hashlib
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from filelock import FileLock
+from huggingface_hub import constants, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
 from seamline.errors import SeamlineError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
-
-def cached(name: str) -> Path | None:
-    paths = [try_to_load_from_cache(name, file) for file in FILES]
-    folders = {Path(path).parent if isinstance(path, str) else None for path in paths}
-    return folders.pop() if len(folders) == 1 else None
+Watch = Callable[[int, int], None]
+"""Is told the bytes that have arrived, and the bytes in all."""
 
 
-def fetch(name: str) -> Path:
-    """The folder that holds the model's `FILES`."""
-    if folder := cached(name):
+@dataclass(frozen=True)
+class File:
+    sha256: str
+    size: int
+
+
+def root() -> Path:
+    """Seamline's part of the Hugging Face cache."""
+    return Path(constants.HF_ASSETS_CACHE) / "seamline"
+
+
+def own_folder(name: str, files: Mapping[str, File]) -> Path:
+    """For the model's downloaded files, and for what is converted from them."""
+    return root() / name.replace("/", "--") / files["model.safetensors"].sha256[:16]
+
+
+def cached(name: str, files: Mapping[str, File]) -> Path | None:
+    """A folder with all the files at their full size. Another program's copy serves too."""
+    theirs = try_to_load_from_cache(name, "model.safetensors")
+    for folder in (
+        own_folder(name, files),
+        *([Path(theirs).parent] if isinstance(theirs, str) else []),
+    ):
+        sizes = {f: (folder / f).stat().st_size for f in files if (folder / f).is_file()}
+        if sizes == {f: expected.size for f, expected in files.items()}:
+            return folder
+    return None
+
+
+def is_whole(path: Path, expected: File) -> bool:
+    return path.is_file() and sha256(path) == expected.sha256
+
+
+def fetch(name: str, files: Mapping[str, File], watch: Watch = lambda *_: None) -> Path:
+    """Download what is missing or damaged, and return the folder that holds the files."""
+    from seamline.backbones.download import download
+
+    folder = cached(name, files)
+    if folder and all(is_whole(folder / file, expected) for file, expected in files.items()):
         return folder
+    folder, done, total = own_folder(name, files), 0, sum(file.size for file in files.values())
     try:
-        paths = [hf_hub_download(name, file) for file in FILES]
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "download.lock"):
+            for file, expected in files.items():
+                if not is_whole(folder / file, expected):
+                    (folder / file).unlink(missing_ok=True)
+                    for size in download(hf_hub_url(name, file), folder / file, expected):
+                        watch(done + size, total)
+                done += expected.size
+    except OSError as error:
+        raise SeamlineError(
+            "model_unavailable",
+            f"{name} could not be downloaded to {folder}: {error.strerror or error}. What has "
+            "arrived is kept for the next try. The model `fast` needs no download.",
+        ) from error
+    return folder
+
+
+def remove(name: str, files: Mapping[str, File]) -> None:
+    if (folder := own_folder(name, files)).exists():
+        shutil.rmtree(folder)
+
+
+def describe(name: str) -> dict[str, File]:
+    """The model's files as the hub has them today, for a profile that is about to be fitted."""
+    try:
+        paths = {file: try_to_load_from_cache(name, file) for file in FILES}
+        found = {
+            f: Path(p if isinstance(p, str) else hf_hub_download(name, f)) for f, p in paths.items()
+        }
     except Exception as error:
         # The hub's client passes on the errors of whichever HTTP library it uses.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise SeamlineError(
-            "model_unavailable",
-            f"{name} could not be downloaded ({cause}). Try again when online, or use the model "
-            "`fast`, which needs no download.",
-        ) from error
-    return Path(paths[0]).parent
+        raise SeamlineError("model_unavailable", f"{name} cannot be fetched: {cause}") from error
+    return {file: File(sha256(path), path.stat().st_size) for file, path in found.items()}
 
 
 def sha256(path: Path) -> str:

@@ -25,7 +25,7 @@ class Peer:
     def __init__(self) -> None:
         torch.set_num_threads(settings.threads())
         transformers.logging.disable_progress_bar()
-        folder = hub.fetch(MODEL)
+        folder = hub.fetch(MODEL, hub.describe(MODEL))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
 

@@ -46,7 +46,7 @@ class Product:
             sum(math.prod(tensor.dims) for tensor in graph.initializer if tensor.name in used)
         ]
         if spec := profile.manifest.perplexity_model:
-            with safe_open(hub.fetch(spec.name) / "model.safetensors", "np") as file:
+            with safe_open(hub.fetch(spec.name, spec.files) / "model.safetensors", "np") as file:
                 shapes = [file.get_slice(name).get_shape() for name in file.keys()]  # noqa: SIM118
             counts.append(sum(math.prod(shape) for shape in shapes if len(shape) == 2))
         return counts

@@ -1,60 +1,58 @@
-"""`seamline setup`, `serve`, `status` and `stop`."""
+"""The commands that start and stop the daemon, and those of its tray menu."""
 
 import argparse
-import json
 import sys
 
-from seamline.desktop import browsers
-from seamline.service import lifecycle
-from seamline.settings import Settings, bundled
+from seamline.desktop import launchers, opening
+from seamline.service import client, lifecycle, pairing_codes
 
 
-def setup(args: argparse.Namespace) -> None:
-    browsers.register()
-    if args.user_data_dir:
-        browsers.register_user_data_dir(args.user_data_dir)
+def serve(args: argparse.Namespace) -> None:
+    from seamline.desktop import tray
+    from seamline.service import server
+
+    with server.opened(args.port, args.quiet) as opened:
+        if args.tray:
+            tray.run(opened)
+        else:
+            opened.run()
+
+
+def start(_: argparse.Namespace) -> None:
     daemon = lifecycle.start()
     health = daemon.health()
     print(f"Seamline is running on 127.0.0.1:{daemon.port}, with the model `{health['model']}`.")
     if health["message"]:
         print(health["message"], file=sys.stderr)
-    elif health["status"] == "loading":
-        print("The model is loading. The first time, that includes its download.")
-    print(f"""
-One step is left: load the extension from this folder.
-
-    {bundled("extension")}
-
-  Chrome, Chromium, Edge, Brave: open chrome://extensions, turn on Developer mode,
-    press "Load unpacked" and choose the folder.
-  Firefox: open about:debugging#/runtime/this-firefox, press "Load Temporary Add-on"
-    and choose manifest.json in the folder.
-
-Then select some text on a page, right-click, and choose "Check origin".""")
-
-
-def serve(args: argparse.Namespace) -> None:
-    from seamline.service import server
-
-    server.serve(args.port)
-
-
-def status(args: argparse.Namespace) -> None:
-    report: dict[str, object]
-    if daemon := lifecycle.find():
-        report = {"running": True, "port": daemon.port, "pid": daemon.pid, **daemon.health()}
-    else:
-        report = {"running": False, "status": "stopped", "model": Settings.load().model}
-    registered = [name for name, path in browsers.manifest_paths().items() if path.exists()]
-    report |= {"browsers": registered, "log": str(lifecycle.log_file())}
-    if args.json:
-        print(json.dumps(report))
-        return
-    report["browsers"] = ", ".join(registered) or "none registered; run `seamline setup`"
-    for name in ("status", "message", "model", "device", "port", "browsers", "log"):
-        if report.get(name):
-            print(f"{name:9}{report[name]}")
+    if health["model"] in health["downloads"]:
+        print("That model is downloading. Until it is here, `fast` answers in the browser.")
+    if health["no_tray"]:
+        print(f"It has no tray icon. {health['no_tray']}", file=sys.stderr)
 
 
 def stop(_: argparse.Namespace) -> None:
     print("Stopped." if lifecycle.stop() else "Seamline was not running.", file=sys.stderr)
+
+
+def unload(_: argparse.Namespace) -> None:
+    if daemon := lifecycle.find():
+        client.ask(daemon, {"type": "unload"})
+    said = "The models unload as soon as none is busy." if daemon else "Seamline is not running."
+    print(said, file=sys.stderr)
+
+
+def autostart(args: argparse.Namespace) -> None:
+    if args.state:
+        launchers.set_autostart(args.state == "on")
+    print("on" if launchers.autostart() else "off")
+
+
+def pair(_: argparse.Namespace) -> None:
+    print(client.ask(lifecycle.start(), {"type": "new_code"})["code"])
+    print(f"Type it into the extension within {pairing_codes.MINUTES} minutes.", file=sys.stderr)
+
+
+def log(args: argparse.Namespace) -> None:
+    print(lifecycle.log_file())
+    if args.open:
+        opening.show(lifecycle.log_file())

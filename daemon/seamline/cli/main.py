@@ -49,6 +49,54 @@ def _command(commands: Any, name: str, run: str, meaning: str) -> argparse.Argum
     return parser
 
 
+def _daemon_commands(commands: Any) -> None:
+    setup = _command(commands, "setup", "setup:setup", "install or upgrade, and start the daemon")
+    setup.add_argument(
+        "--user-data-dir", type=Path, metavar="DIR", help="also for a Chromium started with this"
+    )
+    setup.add_argument("--autostart", action=argparse.BooleanOptionalAction, help="start at login")
+    remove = _command(commands, "uninstall", "setup:uninstall", "remove all that Seamline made")
+    remove.add_argument("--yes", action="store_true", help="do not ask")
+    remove.add_argument(
+        "--keep-settings", action="store_true", help="and pairings, and your models"
+    )
+    _command(commands, "start", "daemon:start", "start the daemon and its tray icon")
+    serve = _command(commands, "serve", "daemon:serve", "run the daemon in the foreground")
+    serve.add_argument("--port", type=_port, metavar="N")
+    serve.add_argument("--tray", action="store_true", help="with its tray icon")
+    serve.add_argument("--quiet", action="store_true", help="log to the file alone")
+    _command(commands, "stop", "daemon:stop", "stop the daemon")
+    for name, meaning in {
+        "status": "say how each part stands",
+        "doctor": "the same, and check the models' files; exit with 1 on a fault",
+    }.items():
+        _command(commands, name, f"status:{name}", meaning).add_argument(
+            "--json", action="store_true"
+        )
+    _command(commands, "unload", "daemon:unload", "free the models' memory until the next check")
+    autostart = _command(commands, "autostart", "daemon:autostart", "start at login, or not")
+    autostart.add_argument("state", nargs="?", choices=("on", "off"))
+    _command(commands, "pair", "daemon:pair", "print a code that pairs a Snap or Flatpak browser")
+    log = _command(commands, "log", "daemon:log", "print where the log is")
+    log.add_argument("--open", action="store_true", help="and open it")
+
+
+def _model_commands(commands: Any) -> None:
+    models = commands.add_parser("models", help="list, choose, download, add or remove models")
+    actions = models.add_subparsers(required=True, metavar="ACTION")
+    listing = _command(actions, "list", "models:list_models", "list the models")
+    listing.add_argument("--json", action="store_true")
+    for name, meaning in {
+        "use": "make a model the active one, downloading it if need be",
+        "pull": "download a model, or mend its download",
+        "remove": "delete a model's download, or a model that you added",
+    }.items():
+        _command(actions, name, f"models:{name}", meaning).add_argument("name")
+    add = _command(actions, "add", "models:add", "copy in a folder that `seamline train` made")
+    add.add_argument("folder", type=Path)
+    add.add_argument("--name", help="what to call it")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="seamline", description=seamline.__doc__)
     parser.add_argument("--version", action="version", version=f"seamline {seamline.__version__}")
@@ -68,23 +116,8 @@ def _parser() -> argparse.ArgumentParser:
         "--batch", metavar="FILE", help='{"id", "text"} a line in, a result a line out'
     )
 
-    setup = _command(
-        commands, "setup", "daemon:setup", "register with browsers and start the daemon"
-    )
-    setup.add_argument(
-        "--user-data-dir", type=Path, metavar="DIR", help="also for a Chromium started with this"
-    )
-    serve = _command(commands, "serve", "daemon:serve", "run the daemon in the foreground")
-    serve.add_argument("--port", type=_port, metavar="N")
-    status = _command(commands, "status", "daemon:status", "say whether the daemon runs, and how")
-    status.add_argument("--json", action="store_true")
-    _command(commands, "stop", "daemon:stop", "stop the daemon")
-
-    models = commands.add_parser("models", help="list the models, or choose one")
-    actions = models.add_subparsers(required=True, metavar="ACTION")
-    listing = _command(actions, "list", "models:list_models", "list the models")
-    listing.add_argument("--json", action="store_true")
-    _command(actions, "use", "models:use", "make a model the active one").add_argument("name")
+    _daemon_commands(commands)
+    _model_commands(commands)
 
     extension = _command(commands, "extension", "extension:run", "print the extension's folder")
     extension.add_argument(

@@ -1,11 +1,12 @@
 """Tells browsers where the native messaging host is."""
 
+import contextlib
 import json
-import os
-import shlex
 import sys
+from itertools import takewhile
 from pathlib import Path
 
+from seamline.desktop import launchers, scripts
 from seamline.service.pairing import CHROMIUM_ORIGIN, FIREFOX_ID
 from seamline.settings import config_folder
 from seamline.storage import write_text
@@ -19,28 +20,83 @@ _CHROMIUM_FAMILY = {
     "Edge": ("microsoft-edge", "Microsoft Edge", r"Microsoft\Edge"),
     "Brave": ("BraveSoftware/Brave-Browser",) * 2 + (r"BraveSoftware\Brave-Browser",),
 }
-# A browser started from the desktop has none of the shell's variables.
-_CARRIED = ("SEAMLINE_HOME", "SEAMLINE_DEVICE", "SEAMLINE_THREADS", "HF_HOME", "HF_HUB_CACHE")
+_SNAPS = ("firefox", "chromium", "brave")
+_FLATPAKS = (
+    "org.mozilla.firefox",
+    "org.chromium.Chromium",
+    "com.google.Chrome",
+    "com.microsoft.Edge",
+    "com.brave.Browser",
+)
 
 
 def register() -> list[str]:
     """Register the host with every browser, so that one installed later finds it too."""
-    launcher = _write_launcher()
+    launcher = scripts.native_host()
     for name, path in manifest_paths().items():
         _write_manifest(path, launcher, firefox=name == "Firefox")
         if sys.platform == "win32":
             import winreg
 
-            vendor = _CHROMIUM_FAMILY[name][2] if name in _CHROMIUM_FAMILY else "Mozilla"
-            key = rf"Software\{vendor}\NativeMessagingHosts\{HOST}"
-            winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, str(path))
+            winreg.SetValue(winreg.HKEY_CURRENT_USER, _key(name), winreg.REG_SZ, str(path))
     return list(manifest_paths())
 
 
 def register_user_data_dir(folder: Path) -> None:
     """For a Chromium that is started with --user-data-dir, and looks only there."""
-    path = folder / "NativeMessagingHosts" / f"{HOST}.json"
-    _write_manifest(path, _write_launcher(), firefox=False)
+    path = folder.absolute() / "NativeMessagingHosts" / f"{HOST}.json"
+    _write_manifest(path, scripts.native_host(), firefox=False)
+    noted = sorted({*_noted(), str(path)})
+    write_text(_notes(), json.dumps({"format": 1, "manifests": noted}))
+
+
+def unregister() -> None:
+    for path in [*manifest_paths().values(), *map(Path, _noted()), _notes()]:
+        path.unlink(missing_ok=True)
+    for path in manifest_paths().values():
+        # Those of browsers that were never installed are empty again.
+        for folder in takewhile(lambda folder: folder != Path.home(), path.parents[:3]):
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+    if sys.platform == "win32":
+        import winreg
+
+        for name in manifest_paths():
+            with contextlib.suppress(FileNotFoundError):
+                winreg.DeleteKey(winreg.HKEY_CURRENT_USER, _key(name))
+
+
+def registered() -> list[str]:
+    """The browsers whose manifest leads to a host that is there."""
+
+    def works(manifest: Path) -> bool:
+        try:
+            return Path(json.loads(manifest.read_bytes())["path"]).is_file()
+        except (OSError, ValueError, KeyError, TypeError):
+            return False
+
+    return [name for name, path in manifest_paths().items() if works(path)]
+
+
+def confined() -> list[str]:
+    """This user's Snap and Flatpak browsers, which cannot start a host."""
+    snaps = [f"{name} (Snap)" for name in _SNAPS if (Path.home() / "snap" / name).is_dir()]
+    return snaps + [
+        f"{id} (Flatpak)" for id in _FLATPAKS if (Path.home() / ".var/app" / id).is_dir()
+    ]
+
+
+def _key(name: str) -> str:
+    vendor = _CHROMIUM_FAMILY[name][2] if name in _CHROMIUM_FAMILY else "Mozilla"
+    return rf"Software\{vendor}\NativeMessagingHosts\{HOST}"
+
+
+def _notes() -> Path:
+    return config_folder() / "user-data-dirs.json"
+
+
+def _noted() -> list[str]:
+    return list(json.loads(_notes().read_bytes())["manifests"]) if _notes().exists() else []
 
 
 def manifest_paths() -> dict[str, Path]:
@@ -57,7 +113,7 @@ def manifest_paths() -> dict[str, Path]:
             for name, vendor in {**vendors, "Firefox": "Mozilla"}.items()
         }
     else:
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config")
+        config = launchers.xdg("CONFIG", ".config")
         folders = {
             name: config / places[0] / "NativeMessagingHosts"
             for name, places in _CHROMIUM_FAMILY.items()
@@ -76,19 +132,3 @@ def _write_manifest(path: Path, launcher: Path, firefox: bool) -> None:
     write_text(
         path, json.dumps({**about, "path": str(launcher), "type": "stdio", **allowed}, indent=2)
     )
-
-
-def _write_launcher() -> Path:
-    variables = {name: os.environ[name] for name in _CARRIED if os.environ.get(name)}
-    if "SEAMLINE_HOME" in variables:
-        variables["SEAMLINE_HOME"] = str(config_folder())
-    if sys.platform == "win32":
-        path = config_folder() / "native-host.bat"
-        lines = ["@echo off", "chcp 65001 >nul", *(f'set "{k}={v}"' for k, v in variables.items())]
-        lines = [line.replace("%", "%%") for line in [*lines, f'"{sys.executable}"']]
-    else:
-        path = config_folder() / "native-host"
-        lines = ["#!/bin/sh", *(f"export {k}={shlex.quote(v)}" for k, v in variables.items())]
-        lines.append(f"exec {shlex.quote(sys.executable)}")
-    write_text(path, "\n".join(lines) + " -P -m seamline.service.native_host\n", 0o700)
-    return path

@@ -62,4 +62,5 @@ class Result(TypedDict):
     tampering: Tampering | None
     model: str
     model_version: str
+    stands_in_for: str | None
     false_alarm_rate: float

@@ -45,6 +45,7 @@ def unjudged(document: Document, profile: Profile) -> Result:
         else None,
         "model": manifest.name,
         "model_version": manifest.version,
+        "stands_in_for": None,
         "false_alarm_rate": round(manifest.false_alarms.rate, 4),
     }
 

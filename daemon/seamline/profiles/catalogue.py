@@ -5,10 +5,12 @@ from pathlib import Path
 
 from typing_extensions import TypedDict
 
-from seamline.backbones import hub
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
-from seamline.settings import Settings, bundled
+from seamline.settings import Settings, bundled, config_folder
+
+# It ships whole, so it can always answer.
+STAND_IN = "fast"
 
 
 class Entry(TypedDict):
@@ -17,10 +19,25 @@ class Entry(TypedDict):
     installed: bool
     description: str
     version: str
+    size: int
+    """In bytes, with what is downloaded for it."""
+    problem: str | None
+
+
+def added_folder() -> Path:
+    return config_folder() / "models"
+
+
+def _folders() -> dict[str, Path]:
+    manifests = [
+        *added_folder().glob("[!.]*/manifest.json"),
+        *bundled("models").glob("*/manifest.json"),
+    ]
+    return {path.parent.name: path.parent for path in manifests}
 
 
 def names() -> list[str]:
-    return sorted(path.parent.name for path in bundled("models").glob("*/manifest.json"))
+    return sorted(_folders())
 
 
 def locate(model: str | None = None) -> Path:
@@ -32,29 +49,43 @@ def locate(model: str | None = None) -> Path:
 
 
 def named(name: str) -> Path:
-    if name not in names():
+    if not (folder := _folders().get(name)):
         raise SeamlineError(
             "unknown_model", f"There is no model {name!r}. The models are: {', '.join(names())}."
         )
-    return bundled("models") / name
+    return folder
 
 
 def entries() -> list[Entry]:
     active = Settings.load().model
-    return [
-        {
-            "name": manifest.name,
-            "active": manifest.name == active,
-            "installed": is_installed(manifest),
-            "description": manifest.description,
-            "version": manifest.version,
-        }
-        for manifest in (Manifest.load(named(name)) for name in names())
-    ]
+    return [_entry(name, name == active) for name in names()]
+
+
+def _entry(name: str, active: bool) -> Entry:
+    entry: Entry = {
+        "name": name,
+        "active": active,
+        "installed": False,
+        "description": "",
+        "version": "",
+        "size": 0,
+        "problem": None,
+    }
+    try:
+        manifest = Manifest.load(folder := named(name))
+        spec = manifest.perplexity_model
+        own = sum(manifest.path(folder, file).stat().st_size for file in manifest.files)
+    except (SeamlineError, OSError) as error:
+        # One damaged profile must not hide the others.
+        entry["problem"] = str(error)
+        return entry
+    entry["installed"], entry["size"] = is_installed(manifest), own + (spec.size if spec else 0)
+    entry["description"], entry["version"] = manifest.description, manifest.version
+    return entry
 
 
 def is_installed(manifest: Manifest) -> bool:
-    return not manifest.perplexity_model or bool(hub.cached(manifest.perplexity_model.name))
+    return not manifest.perplexity_model or bool(manifest.perplexity_model.cached())
 
 
 def use(name: str) -> None:

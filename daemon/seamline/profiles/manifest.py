@@ -3,9 +3,9 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from seamline.backbones.causal import CausalSpec
 from seamline.detect.calibration import Calibration
@@ -13,6 +13,7 @@ from seamline.errors import SeamlineError
 from seamline.storage import write_text
 
 FORMAT = 1
+SHARED_FILES = ("encoder.onnx", "tokenizer.json", "ngrams.npz")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Manifest:
     perplexity_model: CausalSpec | None
     shares: str | None
     """The profile beside this one that holds the encoder and the n-grams, if this does not."""
-    files: dict[str, str]
+    files: dict[Annotated[str, Field(pattern=r"^\w+\.\w+$")], str]
     """The SHA-256 of each file, shared ones too: heads only hold for what they were fitted on."""
     calibration: Calibration
     false_alarms: FalseAlarms
@@ -47,10 +48,17 @@ class Manifest:
             stored = json.loads(path.read_bytes())
             if not isinstance(stored, dict) or stored.get("format") != FORMAT:
                 raise ValueError(f"it is not in format {FORMAT}; a newer Seamline may read it")
-            return TypeAdapter(cls).validate_python(stored)
+            return _ADAPTER.validate_python(stored)
         except (OSError, ValueError) as error:
             raise SeamlineError("model_unavailable", f"{path} cannot be used: {error}") from error
+
+    def path(self, folder: Path, file: str) -> Path:
+        shared = self.shares and file in SHARED_FILES
+        return (folder.resolve().parent / str(self.shares) if shared else folder.resolve()) / file
 
     def save(self, folder: Path) -> None:
         stored = {"format": FORMAT, **asdict(self)}
         write_text(folder / "manifest.json", json.dumps(stored, indent=2) + "\n")
+
+
+_ADAPTER = TypeAdapter(Manifest)

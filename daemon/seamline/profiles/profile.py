@@ -8,20 +8,17 @@ from seamline.detect.ngram_heads import NgramHeads
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
 
-SHARED_FILES = ("encoder.onnx", "tokenizer.json", "ngrams.npz")
-
 
 class Profile:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.resolve()
+        self._folder = folder
         self.manifest = Manifest.load(folder)
         self.ngram_heads = NgramHeads.load(self.file("ngrams.npz"))
         self.heads = Heads.load(self.file("heads.npz"))
 
     def file(self, name: str) -> Path:
         """The path of one of the profile's files, once it is known to be the right one."""
-        shares = self.manifest.shares if name in SHARED_FILES else None
-        path = (self._folder.parent / shares if shares else self._folder) / name
+        path = self.manifest.path(self._folder, name)
         if not path.is_file() or sha256(path) != self.manifest.files.get(name):
             raise SeamlineError(
                 "model_unavailable",

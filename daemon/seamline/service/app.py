@@ -11,12 +11,11 @@ from fastapi.responses import PlainTextResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-import seamline
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CONNECTIONS
 from seamline.service import pairing, protocol
+from seamline.service.core import Service
 from seamline.service.session import Session
-from seamline.service.supervisor import Supervisor
 
 _HANDSHAKE_SECONDS = 5
 _POLICY_VIOLATION, _TRY_AGAIN_LATER = 1008, 1013
@@ -46,23 +45,20 @@ class _LocalOnly:
         )
 
 
-def create(port: int, secret: str) -> ASGIApp:
-    supervisor = Supervisor()
+def create(service: Service) -> ASGIApp:
     sockets: set[WebSocket] = set()
 
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        supervising = asyncio.create_task(supervisor.run())
+        service.supervisor.start()
         yield
-        supervising.cancel()
-        await asyncio.wait([supervising])
+        await service.supervisor.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 
     @app.get("/health")
     async def health() -> dict[str, object]:
-        about = {"service": "seamline", "version": seamline.__version__}
-        return {**about, "protocol": protocol.VERSION, **supervisor.state()}
+        return service.health()
 
     @app.websocket("/v1/ws")
     async def websocket(socket: WebSocket) -> None:
@@ -75,16 +71,16 @@ def create(port: int, secret: str) -> ASGIApp:
                 return
             sockets.add(socket)
             try:
-                await _converse(socket, supervisor, secret, port)
+                await _converse(socket, service)
             finally:
                 sockets.remove(socket)
 
-    return _LocalOnly(app, port)
+    return _LocalOnly(app, service.port)
 
 
-async def _converse(socket: WebSocket, supervisor: Supervisor, secret: str, port: int) -> None:
+async def _converse(socket: WebSocket, service: Service) -> None:
     outbox: asyncio.Queue[protocol.DaemonMessage] = asyncio.Queue()
-    session = Session(supervisor, secret, port, outbox.put_nowait)
+    session = Session(service, outbox.put_nowait)
 
     async def write() -> None:
         while True:

@@ -22,7 +22,6 @@ from seamline.settings import config_folder, log_folder
 from seamline.storage import write_text
 
 _START_SECONDS = 60
-_LONGEST_LOG = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,11 @@ class Daemon:
 
 def log_file() -> Path:
     return log_folder() / "daemon.log"
+
+
+def _start_log() -> Path:
+    """What the last daemon printed, which says why if it failed before it could log."""
+    return log_folder() / "start.log"
 
 
 def _address_file() -> Path:
@@ -96,22 +100,20 @@ def start() -> Daemon:
             time.sleep(0.05)
             if daemon := find():
                 return daemon
-    last = log_file().read_text(errors="replace").strip().rpartition("\n")[2]
-    raise SeamlineError("daemon_failed", f"The daemon did not start: {last} (see {log_file()})")
+    last = _start_log().read_text(errors="replace").strip().rpartition("\n")[2]
+    raise SeamlineError("daemon_failed", f"The daemon did not start: {last} (see {_start_log()})")
 
 
 def _spawn() -> subprocess.Popen[bytes]:
-    path = log_file()
+    path = _start_log()
     path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and path.stat().st_size > _LONGEST_LOG:
-        path.replace(path.with_suffix(".old.log"))
     detached: list[dict[str, Any]] = [{"start_new_session": True}]
     if sys.platform == "win32":
         # Firefox ends its native host's whole job, but not every job allows a way out.
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         detached = [{"creationflags": flags | f} for f in (subprocess.CREATE_BREAKAWAY_FROM_JOB, 0)]
-    command = [sys.executable, "-P", "-m", "seamline", "serve"]
-    with path.open("ab") as log:
+    command = [sys.executable, "-P", "-m", "seamline", "serve", "--tray", "--quiet"]
+    with path.open("wb") as log:
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
         for options in detached[:-1]:
             with contextlib.suppress(PermissionError):

@@ -3,6 +3,7 @@
 import hmac
 import json
 import secrets
+from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
@@ -18,9 +19,13 @@ CHROMIUM_ORIGIN = "chrome-extension://loahfhgfjbcohiodhboeigcjiimclphf"
 FIREFOX_ID = "{5f0c7d1e-8a3b-4c55-9e27-6b1d2a9c4e80}"
 
 
+def secret_file() -> Path:
+    return config_folder() / "pairing.json"
+
+
 def secret() -> str:
     """Read the secret, making it on first use."""
-    path = config_folder() / "pairing.json"
+    path = secret_file()
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():

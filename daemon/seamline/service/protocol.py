@@ -1,6 +1,7 @@
 """Every message on /v1/ws. docs/protocol.md has an example of each."""
 
 import json
+from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -8,18 +9,25 @@ from typing_extensions import TypedDict
 
 from seamline.detect.result import Result
 from seamline.errors import ErrorCode, SeamlineError
-from seamline.profiles.catalogue import Entry
+from seamline.profiles.catalogue import Entry, entries
 
 VERSION = 1
 
 Name = Annotated[str, Field(min_length=1, max_length=128)]
+Nonce = Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
 Stage = Literal["queued", "downloading", "loading", "scoring"]
 
 
 class Hello(TypedDict):
     type: Literal["hello"]
     version: int
-    nonce: Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
+    nonce: Nonce
+
+
+class Pair(TypedDict):
+    type: Literal["pair"]
+    nonce: Nonce
+    proof: Name
 
 
 class Auth(TypedDict):
@@ -48,6 +56,28 @@ class UseModel(TypedDict):
     type: Literal["use_model"]
     id: Name
     name: Name
+
+
+class Unload(TypedDict):
+    type: Literal["unload"]
+    id: Name
+
+
+class NewCode(TypedDict):
+    type: Literal["new_code"]
+    id: Name
+
+
+class Paired(TypedDict):
+    type: Literal["paired"]
+    secret: str
+    proof: str
+
+
+class Code(TypedDict):
+    type: Literal["code"]
+    id: str
+    code: str
 
 
 class Challenge(TypedDict):
@@ -94,8 +124,9 @@ class Models(TypedDict):
     models: list[Entry]
 
 
-ClientMessage = Hello | Auth | Check | Cancel | ListModels | UseModel
-DaemonMessage = Challenge | Ready | Progress | Answer | Error | Models
+ClientMessage = Hello | Pair | Auth | Check | Cancel | ListModels | UseModel | Unload | NewCode
+DaemonMessage = Challenge | Paired | Ready | Progress | Answer | Error | Models | Code
+Listener = Callable[[DaemonMessage], None]
 
 _CLIENT: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]
@@ -137,3 +168,7 @@ def error(id: str | None, failure: SeamlineError) -> Error:
 
 def progress(id: str, stage: Stage, done: int = 0, total: int = 0) -> Progress:
     return {"type": "progress", "id": id, "stage": stage, "done": done, "total": total}
+
+
+def models(id: str) -> Models:
+    return {"type": "models", "id": id, "models": entries()}

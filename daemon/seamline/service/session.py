@@ -6,15 +6,15 @@ import secrets
 import seamline
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHARACTERS
-from seamline.profiles import catalogue
 from seamline.service import pairing, protocol
-from seamline.service.supervisor import Listener, Supervisor
+from seamline.service.core import Service
 
 
 class Session:
-    def __init__(self, supervisor: Supervisor, secret: str, port: int, send: Listener) -> None:
+    def __init__(self, service: Service, send: protocol.Listener) -> None:
         self.trusted = False
-        self._supervisor, self._secret, self._port, self._send = supervisor, secret, port, send
+        self._supervisor, self._codes, self._send = service.supervisor, service.codes, send
+        self._secret, self._port = service.secret, service.port
         self._expected_proof: str | None = None
         self._tickets: dict[str, str] = {}
 
@@ -23,7 +23,11 @@ class Session:
         id = None
         try:
             message = protocol.parse(frame)
-            if message["type"] != "hello" and message["type"] != "auth":
+            if (
+                message["type"] != "hello"
+                and message["type"] != "auth"
+                and message["type"] != "pair"
+            ):
                 id = message["id"]
             if self.trusted:
                 self._serve(message)
@@ -52,6 +56,10 @@ class Session:
             proof = pairing.proof(self._secret, "daemon", *about)
             version = protocol.VERSION
             self._send({"type": "challenge", "version": version, "nonce": nonce, "proof": proof})
+        elif message["type"] == "pair":
+            secret, proof = self._codes.redeem(message["nonce"], message["proof"])
+            self._send({"type": "paired", "secret": secret, "proof": proof})
+            self._supervisor.on_change()
         elif (
             message["type"] == "auth"
             and self._expected_proof
@@ -64,7 +72,7 @@ class Session:
             raise SeamlineError("unauthorized", "The client did not prove that it has the secret.")
 
     def _serve(self, message: protocol.ClientMessage) -> None:
-        if message["type"] == "hello" or message["type"] == "auth":
+        if message["type"] == "hello" or message["type"] == "auth" or message["type"] == "pair":
             raise SeamlineError("bad_request", "The handshake is over.")
         id = message["id"]
         if message["type"] == "cancel":
@@ -75,11 +83,15 @@ class Session:
             raise SeamlineError("bad_request", f"The id {id!r} belongs to a running check.")
         elif message["type"] == "check":
             self._tickets[id] = self._supervisor.submit(message, self._relay)
+        elif message["type"] == "use_model":
+            self._supervisor.use(message["name"], id, self._send)
+        elif message["type"] == "new_code":
+            self._send({"type": "code", "id": id, "code": self._codes.issue()})
+            self._supervisor.on_change()
         else:
-            if message["type"] == "use_model":
-                catalogue.use(message["name"])
-                self._supervisor.load(message["name"])
-            self._send({"type": "models", "id": id, "models": catalogue.entries()})
+            if message["type"] == "unload":
+                self._supervisor.unload()
+            self._send(protocol.models(id))
 
     def _relay(self, message: protocol.DaemonMessage) -> None:
         if message["type"] == "result" or message["type"] == "error":

@@ -1,133 +1,164 @@
-"""The bounded queue of checks, and the care of the worker process that answers them."""
+"""The bounded queue of checks, and when the worker that answers them starts and ends."""
 
 import asyncio
 import contextlib
 import itertools
-import json
 import logging
-import sys
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHECKS, require_within_limit
 from seamline.profiles import catalogue
 from seamline.service import protocol
+from seamline.service.model_states import ModelStates
+from seamline.service.protocol import Listener
+from seamline.service.worker_process import Order, WorkerProcess
 from seamline.settings import Settings
 
-Listener = Callable[[protocol.DaemonMessage], None]
-
-_LONGEST_EVENT = 2**25
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Check:
+    id: str
+    listener: Listener
+    stands_in_for: str | None
 
 
 class Supervisor:
     """Each check that is taken ends in exactly one result or error to its listener."""
 
     def __init__(self) -> None:
-        self._checks: dict[str, tuple[str, Listener]] = {}
+        self.on_change: Callable[[], None] = lambda: None
+        self.models = ModelStates(self._send)
+        self._checks: dict[str, _Check] = {}
         self._tickets = itertools.count()
-        self._orders: asyncio.Queue[dict[str, str]] = asyncio.Queue()
-        self._models: dict[str, dict[str, str]] = {}
+        self._worker: WorkerProcess | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._unload_when_done = False
+        self._crash: str | None = None
+
+    def start(self) -> None:
+        # Whatever is wrong with the settings or the model is reported by `state` and by each check.
+        with contextlib.suppress(SeamlineError):
+            self.models.load(Settings.load().model)
+        self._changed()
+
+    async def close(self) -> None:
+        if worker := self._worker:
+            self._retire()
+            await asyncio.wait([worker.task])
 
     def submit(self, request: protocol.Check, listener: Listener) -> str:
         """Return the check's ticket, or raise if it is refused."""
         require_within_limit(len(request["text"]))
-        model = request.get("model") or Settings.load().model
-        catalogue.named(model)
+        model = asked = request.get("model") or Settings.load().model
         if len(self._checks) >= MAX_CHECKS:
             raise SeamlineError("busy", f"{MAX_CHECKS} checks are waiting already. Try again soon.")
+        if not request.get("model") and not self.models.has_arrived(asked):
+            model = catalogue.STAND_IN
+        for name in (asked, model):
+            self.models.load(name)
         ticket = str(next(self._tickets))
-        self._checks[ticket] = request["id"], listener
+        self._checks[ticket] = _Check(request["id"], listener, None if model == asked else asked)
         listener(protocol.progress(request["id"], "queued"))
-        self.load(model)
-        self._orders.put_nowait(
-            {"type": "check", "id": ticket, "text": request["text"], "model": model}
-        )
+        self._send({"type": "check", "id": ticket, "text": request["text"], "model": model})
+        self._changed()
         return ticket
 
     def cancel(self, ticket: str) -> None:
         self._fail(ticket, SeamlineError("cancelled", "The check was cancelled."))
-        # A check that has not reached the worker is withdrawn, so cancelled texts cannot pile up.
-        waiting = [self._orders.get_nowait() for _ in range(self._orders.qsize())]
-        kept = [order for order in waiting if order.get("id") != ticket]
-        for order in kept if kept != waiting else [*kept, {"type": "cancel", "id": ticket}]:
-            self._orders.put_nowait(order)
+        if self._worker:
+            self._worker.withdraw(ticket)
+        self._changed()
 
-    def load(self, model: str) -> None:
-        if self._models.get(model, {}).get("type") not in ("loading", "loaded"):
-            self._models[model] = {"type": "loading"}
-            self._orders.put_nowait({"type": "load", "model": model})
+    def use(self, model: str, id: str = "", listener: Listener = lambda _: None) -> None:
+        self._unload_when_done = False
+        self.models.switch(model, id, listener)
+        self._changed()
 
-    def state(self) -> dict[str, object]:
+    def unload(self) -> None:
+        """As soon as no check or download would be lost by it."""
+        self._unload_when_done = True
+        self._changed()
+
+    def state(self) -> dict[str, Any]:
+        state = dict.fromkeys(("model", "device", "message", "switching_to"))
         try:
             model = Settings.load().model
+            catalogue.named(model)
         except SeamlineError as error:
-            return {"status": "failed", "model": None, "device": None, "message": error.message}
-        known = self._models.get(model, {"type": "idle"})
-        loaded = "working" if self._checks else "ready"
-        return {
-            "status": loaded if known["type"] == "loaded" else known["type"],
+            return state | {"status": "failed", "message": error.message, "downloads": {}}
+        states = dict(self.models.states)
+        known = states.get(model, {"type": "failed" if self._crash else "idle"})
+        status = {"downloading": "loading", "loaded": "ready"}.get(known["type"], known["type"])
+        return state | {
+            "status": "working" if self._checks and status == "ready" else status,
             "model": model,
             "device": known.get("device"),
-            "message": known.get("message"),
+            "message": known.get("message") or self.models.problem or self._crash,
+            "switching_to": self.models.wanted,
+            "downloads": {
+                name: round(other.get("done", 0) / other.get("total", 1), 2)
+                for name, other in states.items()
+                if other["type"] == "downloading"
+            },
         }
 
-    async def run(self) -> None:
-        """Keep a worker for as long as there are orders. One that dies is replaced at the next."""
-        with contextlib.suppress(SeamlineError):
-            # Damaged settings are reported by `state` and by each check.
-            self.load(Settings.load().model)
-        while True:
-            first = await self._orders.get()
-            try:
-                cause = f"exit status {await self._run_worker(first)}"
-            except OSError as error:
-                cause = str(error)
-            message = f"Seamline's worker stopped ({cause}). The next check starts a new one."
-            _log.error(message)
-            self._orders, self._models = asyncio.Queue(), {}
-            for ticket in list(self._checks):
-                self._fail(ticket, SeamlineError("worker_crashed", message))
-
-    async def _run_worker(self, first: dict[str, str]) -> int:
-        command = [sys.executable, "-P", "-m", "seamline.service.worker"]
-        worker = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_EVENT
-        )
-        assert worker.stdout
-        feeding = asyncio.create_task(self._feed(worker, first))
-        try:
-            while (line := await worker.stdout.readline()).endswith(b"\n"):
-                self._receive(json.loads(line))
-            return await worker.wait()
-        finally:
-            feeding.cancel()
-            if worker.returncode is None:
-                worker.kill()
-                await worker.wait()
-
-    async def _feed(self, worker: Process, order: dict[str, str]) -> None:
-        assert worker.stdin
-        with contextlib.suppress(ConnectionError):
-            while True:
-                worker.stdin.write(json.dumps(order).encode() + b"\n")
-                await worker.stdin.drain()
-                order = await self._orders.get()
+    def _send(self, order: Order) -> None:
+        if not self._worker:
+            self._worker, self._crash = WorkerProcess(self._receive, self._crashed), None
+        self._worker.send(order)
 
     def _receive(self, event: Any) -> None:
-        if event["type"] in ("loaded", "failed"):
-            self._models[event["model"]] = event
-            _log.info("Model %s: %s", event["model"], event.get("message", "ready"))
-        elif (ticket := event["id"]) in self._checks:
-            id, listener = self._checks[ticket]
+        if "model" in event:
+            self.models.receive(event)
+            if event["type"] == "loaded" and event["downloaded"]:
+                self.models.drop_all_but(event["model"], self.state()["model"])
+        elif check := self._checks.get(ticket := event["id"]):
+            if event["type"] == "result":
+                event["result"]["stands_in_for"] = check.stands_in_for
             if event["type"] != "progress":
                 del self._checks[ticket]
-            event["id"] = id
-            listener(event)
+            check.listener(event | {"id": check.id})
+        if event["type"] != "progress":
+            self._changed()
+
+    def _crashed(self, cause: str) -> None:
+        self._crash = f"Seamline's worker stopped ({cause}). The next check starts a new one."
+        _log.error(self._crash)
+        self._worker, failure = None, SeamlineError("worker_crashed", self._crash)
+        self.models.worker_ended(failure)
+        for ticket in list(self._checks):
+            self._fail(ticket, failure)
+        self._changed()
 
     def _fail(self, ticket: str, failure: SeamlineError) -> None:
-        if ticket in self._checks:
-            id, listener = self._checks.pop(ticket)
-            listener(protocol.error(id, failure))
+        if check := self._checks.pop(ticket, None):
+            check.listener(protocol.error(check.id, failure))
+
+    def _changed(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if not self._checks and not self.models.busy:
+            if self._unload_when_done:
+                self._retire()
+            elif self._worker and (minutes := _idle_minutes()):
+                self._idle_timer = asyncio.get_running_loop().call_later(60 * minutes, self.unload)
+        self.on_change()
+
+    def _retire(self) -> None:
+        if self._worker:
+            _log.info("The models are unloaded.")
+            self._worker.task.cancel()
+        self._worker, self._unload_when_done = None, False
+        self.models.worker_ended()
+
+
+def _idle_minutes() -> float:
+    try:
+        return Settings.load().idle_minutes
+    except SeamlineError:
+        return Settings.idle_minutes

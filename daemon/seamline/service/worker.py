@@ -3,6 +3,7 @@
 Orders come on standard input and events go to standard output, one JSON object a line.
 """
 
+import errno
 import json
 import logging
 import os
@@ -19,7 +20,7 @@ from typing import Any, TextIO
 from seamline.detect.detector import Detector, Step
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
-from seamline.profiles import catalogue
+from seamline.profiles import catalogue, library
 from seamline.profiles.manifest import Manifest
 from seamline.profiles.profile import Profile
 from seamline.service import protocol
@@ -57,8 +58,15 @@ class Worker:
             self._jobs.pop(order["id"], None)
         elif order["type"] == "load":
             self._detector(order["model"])
+        elif order["type"] == "unload":
+            self._detectors.pop(order["model"], None)
         elif order["type"] == "loaded":
-            self._report_loaded(order["model"], order["detector"])
+            self._report_loaded(order["model"], order["detector"], order["downloaded"])
+        elif order["type"] in ("downloading", "loading"):
+            self._emit(order)
+            for id, job in self._jobs.items():
+                if job.detector is self._detectors[order["model"]]:
+                    self._emit(protocol.progress(id, order["type"], order["done"], order["total"]))
         else:
             detector = self._detector(order["model"])
             self._jobs[order["id"]] = _Job(order["text"], detector, len(order["text"]))
@@ -67,19 +75,36 @@ class Worker:
 
     def _detector(self, model: str) -> Future[Detector]:
         if model not in self._detectors:
-            future = self._loader.submit(lambda: Detector(Profile(catalogue.named(model))))
+            missing = _waiting_for(model) == "downloading"
+            future = self._loader.submit(self._load, model, missing)
             self._detectors[model] = future
-            loaded = {"type": "loaded", "model": model, "detector": future}
+            loaded = {"type": "loaded", "model": model, "detector": future, "downloaded": missing}
             future.add_done_callback(lambda _: self.orders.put(loaded))
         return self._detectors[model]
 
-    def _report_loaded(self, model: str, detector: Future[Detector]) -> None:
+    def _load(self, model: str, missing: bool) -> Detector:
+        told = -1
+
+        def watch(done: int, total: int) -> None:
+            nonlocal told
+            if told != (told := 100 * done // total):
+                self.orders.put(
+                    {"type": "downloading", "model": model, "done": done, "total": total}
+                )
+
+        if missing:
+            library.pull(model, watch)
+            self.orders.put({"type": "loading", "model": model, "done": 0, "total": 0})
+        return Detector(Profile(catalogue.named(model)))
+
+    def _report_loaded(self, model: str, detector: Future[Detector], downloaded: bool) -> None:
         if failure := detector.exception():
             # The next check tries again: the network may be back by then.
             del self._detectors[model]
-            self._emit({"type": "failed", "model": model, "message": _explain(failure).message})
+            self._emit({"type": "failed", "model": model, **_explain(failure).to_dict()})
         else:
-            self._emit({"type": "loaded", "model": model, "device": detector.result().device})
+            about = {"device": detector.result().device, "downloaded": downloaded}
+            self._emit({"type": "loaded", "model": model, **about})
 
     def _advance(self, id: str) -> None:
         job = self._jobs[id]
@@ -112,6 +137,10 @@ def _waiting_for(model: str) -> protocol.Stage:
 def _explain(failure: BaseException) -> SeamlineError:
     if isinstance(failure, SeamlineError):
         return failure
+    if isinstance(failure, OSError) and failure.errno == errno.ENOSPC:
+        return SeamlineError(
+            "model_unavailable", "The disk is full, so the model cannot be set up."
+        )
     # An exception's message may quote the checked text, so only its kind and place are logged.
     kind = type(failure).__name__
     logging.error("%s in\n%s", kind, "".join(traceback.format_tb(failure.__traceback__)))

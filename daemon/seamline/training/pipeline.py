@@ -17,8 +17,7 @@ from seamline.detect.ngram_heads import NgramHeads
 from seamline.errors import SeamlineError
 from seamline.features.views import EncoderView, PerplexityView
 from seamline.limits import MIN_WORDS
-from seamline.profiles.manifest import Manifest
-from seamline.profiles.profile import SHARED_FILES
+from seamline.profiles.manifest import SHARED_FILES, Manifest
 from seamline.storage import replacing
 from seamline.text.document import count_words
 from seamline.training import (
@@ -135,8 +134,7 @@ class Run:
 
     def _spec(self) -> CausalSpec:
         name = self._recipe.perplexity_model
-        weights = hub.sha256(hub.fetch(name) / "model.safetensors")
-        return CausalSpec(name, weights, self._recipe.layers)
+        return CausalSpec(name, self._recipe.layers, hub.describe(name))
 
     def _perplexity_rows(
         self, spec: CausalSpec, parts: dict[str, list[Text]]

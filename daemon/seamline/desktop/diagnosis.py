@@ -1,0 +1,129 @@
+"""Looks at each part of an installation, and gives a remedy for each fault."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from seamline import extras, settings
+from seamline.backbones import hub
+from seamline.desktop import browsers, launchers
+from seamline.errors import SeamlineError
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+from seamline.service import client, lifecycle, pairing
+
+_SET_UP = "In Seamline's folder, run: python3 installer/run.py"
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    text: str
+    remedy: str | None = None
+    fault: bool = False
+    """Whether it keeps a check from working. A tray that is missing does not."""
+
+
+def examine(health: dict[str, Any] | None, deep: bool) -> list[Finding]:
+    """`health` is the running daemon's. Only if `deep` are the models' files read and hashed."""
+    parts = {
+        "daemon": _daemon(health),
+        "settings": _settings(),
+        "device": _device(health),
+        "models": _models(deep),
+        "pairing": _pairing(),
+        "browsers": _browsers(),
+        "tray": _tray(health),
+    }
+    found: list[Finding] = []
+    for part, findings in parts.items():
+        try:
+            found.extend(findings)
+        except SeamlineError as error:
+            # Its message ends in the remedy.
+            found.append(Finding(part, error.message, fault=True))
+    return found
+
+
+def _daemon(health: dict[str, Any] | None) -> Iterator[Finding]:
+    if not health:
+        yield Finding("daemon", "stopped", "A check in the browser starts it, or: seamline start")
+        return
+    yield Finding("daemon", f"{health['status']}, on 127.0.0.1:{health['port']}")
+    if health["message"]:
+        remedy = f"The log may say more: {lifecycle.log_file()}"
+        yield Finding("daemon", health["message"], remedy, health["status"] == "failed")
+
+
+def _settings() -> Iterator[Finding]:
+    chosen = settings.Settings.load()
+    login = "starts" if launchers.autostart() else "does not start"
+    yield Finding("settings", f"the model is {chosen.model}; it {login} at login")
+    for path in settings.damaged_settings():
+        remedy = "Choose your model again, and then delete that file."
+        yield Finding("settings", f"damaged ones were kept aside as {path}", remedy)
+    if chosen.model not in catalogue.names():
+        yield Finding("settings", "there is no such model", "seamline models use balanced", True)
+
+
+def _device(health: dict[str, Any] | None) -> Iterator[Finding]:
+    asked, device = settings.device(), health and health["device"]
+    yield Finding("device", device or f"none in use; the setting is {asked}")
+    if asked == "auto" and shutil.which("nvidia-smi") and not extras.installed("torch"):
+        yield Finding("device", "an NVIDIA GPU is not being used", _SET_UP)
+
+
+def _models(deep: bool) -> Iterator[Finding]:
+    for entry in catalogue.entries():
+        name, problem = entry["name"], entry["problem"]
+        pull = f"seamline models pull {name}"
+        if problem or (deep and (problem := _damage(catalogue.named(name)))):
+            yield Finding("models", f"{name}: {problem}", pull, entry["active"])
+        elif entry["installed"]:
+            yield Finding("models", f"{name}: installed")
+        else:
+            yield Finding("models", f"{name}: not downloaded", pull if entry["active"] else None)
+
+
+def _damage(folder: Path) -> str | None:
+    try:
+        profile = Profile(folder)
+        for file in profile.manifest.files:
+            profile.file(file)
+    except SeamlineError as error:
+        return error.message
+    if (spec := profile.manifest.perplexity_model) and (source := spec.cached()):
+        for file, expected in spec.files.items():
+            if not hub.is_whole(source / file, expected):
+                return f"{source / file} is damaged"
+    return None
+
+
+def _pairing() -> Iterator[Finding]:
+    if not pairing.secret_file().exists():
+        yield Finding("pairing", "no secret yet; the daemon makes one when it starts")
+        return
+    pairing.secret()
+    if daemon := lifecycle.find():
+        client.ask(daemon, {"type": "list_models"})
+    yield Finding("pairing", "the daemon proves the secret" if daemon else "the secret is in order")
+
+
+def _browsers() -> Iterator[Finding]:
+    working = browsers.registered()
+    if working:
+        yield Finding("browsers", f"registered with {', '.join(working)}")
+    if missing := [name for name in browsers.manifest_paths() if name not in working]:
+        yield Finding("browsers", f"not registered with {', '.join(missing)}", _SET_UP, not working)
+    if confined := browsers.confined():
+        remedy = "Pair by a code (seamline pair), and have it running: seamline autostart on"
+        yield Finding("browsers", f"{', '.join(confined)} cannot start Seamline", remedy)
+
+
+def _tray(health: dict[str, Any] | None) -> Iterator[Finding]:
+    if not health:
+        yield Finding("tray", "none while the daemon is stopped")
+    else:
+        yield Finding("tray", "showing" if health["tray"] else "not showing", health["no_tray"])

@@ -1,0 +1,46 @@
+"""Removes all that Seamline made for this user, and nothing else."""
+
+import contextlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from seamline import settings
+from seamline.backbones import hub
+from seamline.desktop import browsers, launchers, scripts
+from seamline.profiles import catalogue
+from seamline.service import lifecycle
+
+_STATE = ("daemon.json", "daemon.lock", "start.lock", "pairing.lock", "hosts")
+
+
+def run(keep_settings: bool) -> list[Path]:
+    """Return the folders that are left, because they hold something else."""
+    lifecycle.stop()
+    browsers.unregister()
+    launchers.remove()
+    config, logs, cache = settings.config_folder(), settings.log_folder(), settings.cache_folder()
+    # SEAMLINE_HOME may be a folder of the person's own, so its contents are removed by name.
+    made = [config / name for name in (*_STATE, *scripts.NAMES)]
+    made += [*logs.glob("daemon.log*"), logs / "start.log", cache / "training", hub.root()]
+    if not keep_settings:
+        made += [config / "settings.json", config / "pairing.json", *settings.damaged_settings()]
+        made += [path.parent for path in catalogue.added_folder().glob("*/manifest.json")]
+    for path in [*made, *_own_environment()]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+    folders = [catalogue.added_folder(), logs, cache, config]
+    for folder in [*folders, *([logs.parent] if logs.parent.name == "seamline" else [])]:
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+    return [folder for folder in folders[1:] if folder.exists()]
+
+
+def _own_environment() -> list[Path]:
+    """Windows cannot delete a running Python, so there installer/run.py does it afterwards."""
+    stamp = Path(sys.prefix) / "seamline.json"
+    if sys.platform != "win32" and stamp.exists() and json.loads(stamp.read_bytes()).get("made"):
+        return [stamp.parent]
+    return []
