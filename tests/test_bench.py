@@ -32,4 +32,5 @@ def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
         "click to highlight",
     ):
         assert any(line.strip().startswith(row) and " ms" in line for line in out.splitlines())
+    assert "MB unloaded" in out
     assert "balanced, 200 words against 100" in out

@@ -1,19 +1,14 @@
 """Times what the browser and the daemon add to a check, from the click to the drawn result."""
 
-import contextlib
 import html
-import os
-import tempfile
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from unittest import mock
+from collections.abc import Sequence
 
 from playwright.sync_api import Page, sync_playwright
 
 from seamline.bench.chromium import Chromium
+from seamline.bench.own_daemon import own_home
 from seamline.desktop import browsers
 from seamline.progress import track
-from seamline.service import lifecycle
 
 # Notes how long each check spends between leaving the extension and coming back.
 _TIME_THE_SOCKET = """() => {
@@ -47,7 +42,7 @@ _SELECT_AND_WATCH = """() => {
 
 def overheads(texts: Sequence[str]) -> list[float]:
     """Seconds for each text, each on a page that the extension has not seen before."""
-    with _own_daemon() as home, sync_playwright() as playwright:
+    with own_home() as home, sync_playwright() as playwright:
         browsers.register_user_data_dir(home / "chromium")
         chromium = Chromium(playwright, home / "chromium")
         chromium.worker.evaluate(_TIME_THE_SOCKET)
@@ -76,12 +71,3 @@ def _open(page: Page, text: str) -> None:
     body = f"<!doctype html><meta charset=utf-8><p style='width: 40em'>{html.escape(text)}</p>"
     page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=body), times=1)
     page.goto("http://localhost/bench")
-
-
-@contextlib.contextmanager
-def _own_daemon() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, SEAMLINE_HOME=home):
-        try:
-            yield Path(home)
-        finally:
-            lifecycle.stop()

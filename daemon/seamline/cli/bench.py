@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from seamline import extras, settings
-from seamline.bench import measure
+from seamline.bench import measure, own_daemon
 from seamline.bench.contender import PEER
 from seamline.bench.measure import Figures
 from seamline.errors import SeamlineError
@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
         "texts": f"{len(sample)} texts of {path or 'the Python reference'}",
         "contenders": measure.side_by_side([PEER, *catalogue.names()], sample),
         "matrix_peak": matrix_peak.measure(),
+        "daemon_bytes": own_daemon.resident_bytes(sample[0]),
     }
     if not args.no_long:
         report["long"] = {name: measure.long_texts(name, texts) for name in catalogue.names()}
@@ -94,6 +95,8 @@ def _show(report: Figures) -> None:
     if "click" in report:
         table.add_row("click to highlight, added", *times(report["click"]), style="bold")
     console.print(table)
+    held = ", ".join(f"{size / 1e6:.0f} MB {when}" for when, size in report["daemon_bytes"].items())
+    console.print(f"\nthe daemon with its default model: {held}")
     for name, (short, long) in report.get("long", {}).items():
         console.print(
             f"\n{name}, {long['words']:,} words against {short['words']:,}: "
