@@ -18,7 +18,8 @@ import environment
 
 def main(args: list[str]) -> int:
     command = args[0] if args else "setup"
-    extras = {"test": {"test"}, "lint": {"test", "lint"}, "train": {"train"}, "bench": {"bench"}}
+    extras = {"test": {"test"}, "lint": {"test", "lint"}, "bench": {"bench"}}
+    extras |= {"train": {"train"}, "validate": {"train"}}
     python = environment.prepare(extras.get(command, set()))
     if command == "test":
         dev_tools.install_browsers()

@@ -1,8 +1,11 @@
 import json
+import random
 import re
 import shutil
+import sysconfig
 import textwrap
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +14,7 @@ import seamline
 from samples import (
     GERMAN,
     HUMAN,
+    HUMAN_PARAGRAPHS,
     MACHINE,
     MACHINE_SENTENCES,
     MIXED,
@@ -60,6 +64,35 @@ def test_a_skipped_block_is_never_inside_a_span(fast):
     text = f"{MACHINE_SENTENCES[0]}\n\n```\nx = 1\n```\n\n{' '.join(MACHINE_SENTENCES[1:])}"
     spans = [text[span["start"] : span["end"]] for span in fast.check(text)["spans"]]
     assert " ".join(spans) == MACHINE
+
+
+def test_a_machine_paragraph_in_the_middle_is_the_only_span(detector):
+    after = next(paragraph for paragraph in HUMAN_PARAGRAPHS if paragraph != HUMAN)
+    result = detector.check(f"{MIXED} {after}")
+    assert result["spans"] == [{"start": len(HUMAN) + 1, "end": len(MIXED)}]
+
+
+def test_a_long_licence_is_not_flagged(detector):
+    path = Path(sysconfig.get_path("stdlib")) / "LICENSE.txt"
+    if not path.exists():
+        pytest.skip("this Python comes without its licence")
+    assert detector.check(path.read_text())["verdict"] not in ("mixed", "machine")
+
+
+def test_only_balanced_measures_topology(fast, balanced):
+    assert {sentence["dimension"] for sentence in fast.check(MIXED)["sentences"]} == {None}
+    assert all(2 < sentence["dimension"] <= 50 for sentence in balanced.check(MIXED)["sentences"])
+
+
+def test_a_source_is_named_for_some_texts_and_then_is_mostly_right(fast):
+    records = [r for r in corpus_records("calibration") if r["source"] in ("debate", "wetbench")]
+    records = [r for r in records if r["family"] != "human"]
+    sources = [
+        (r["family"], fast.check(r["text"])["source"]) for r in random.Random(0).sample(records, 40)
+    ]
+    named = [found["family"] == truth for truth, found in sources if found and found["family"]]
+    assert 8 < len(named) < sum(bool(found) for _, found in sources)
+    assert np.mean(named) > 0.8
 
 
 def test_a_machine_ending_after_1500_human_words_is_found(detector):
@@ -145,7 +178,7 @@ def test_a_repeated_or_grown_selection_reuses_its_windows(fast, monkeypatch):
 
 def test_a_score_that_is_not_a_number_is_an_error_and_not_a_verdict():
     broken = Detector(Profile(catalogue.named("fast")))
-    broken.profile.heads.verdict.mean[0] = np.nan
+    broken.profile.heads.fusion.verdict.mean[0] = np.nan
     with pytest.raises(seamline.SeamlineError, match="no usable score"):
         broken.check(HUMAN)
 
@@ -189,6 +222,6 @@ def test_a_damaged_or_newer_profile_is_refused(tmp_path):
     (folder / "heads.npz").write_bytes(b"cut")
     with pytest.raises(seamline.SeamlineError, match=r"heads\.npz is missing or is not the file"):
         seamline.check(HUMAN, str(folder))
-    (folder / "manifest.json").write_text('{"format": 2}')
-    with pytest.raises(seamline.SeamlineError, match="not in format 1"):
+    (folder / "manifest.json").write_text('{"format": 3}')
+    with pytest.raises(seamline.SeamlineError, match="not in format 2"):
         seamline.check(HUMAN, str(folder))

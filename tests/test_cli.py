@@ -175,4 +175,4 @@ def test_everyday_commands_import_neither_torch_nor_the_training_code(args):
     run = subprocess.run(command, input=HUMAN, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "seamline.cli.main" in imported
-    assert not imported & {"torch", "transformers", "sklearn", "seamline.training"}
+    assert not imported & {"torch", "transformers", "sklearn", "lightgbm", "seamline.training"}

@@ -10,7 +10,10 @@ from seamline.training.corpus import Text
 from seamline.training.recipe import Recipe
 
 RECORD = {"text": f"{HUMAN} {MACHINE}", "family": "claude", "group": "g", "source": "s"}
-SMALL = "--encoder-texts 16 --probe-texts 6 --held-out-texts 16 --human-texts 4 --generated-texts 4"
+SMALL = (
+    "--encoder-texts 16 --second-round-texts 12 --probe-texts 6 --held-out-texts 16 "
+    "--human-texts 4 --generated-texts 4"
+)
 
 
 def read(tmp_path, *records):
@@ -41,7 +44,7 @@ def test_examples_keep_their_labels_and_put_the_onset_anywhere():
 
 def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(tmp_path, monkeypatch):
     texts = [
-        Text([f"Number {n} is here.", "It is pivotal."], [False, True], "", "", "")
+        encoder.Lesson(Text([f"Number {n} is here.", "It is pivotal."], [False, True], "", "", ""))
         for n in range(24)
     ]
 
@@ -83,3 +86,7 @@ def test_train_fits_both_profiles_and_a_second_run_reads_nothing_again(tmp_path,
         )
         assert first["model"] == name
         assert first["probability"] == pytest.approx(second["probability"], abs=1e-3)
+
+    status, out, _ = cli("validate", "sources", *command[1:])
+    assert status == 0
+    assert [json.loads(row)["sources"] for row in out.splitlines()] == ["seen", "left out"]

@@ -42,7 +42,9 @@ def test_the_panel_explains_a_result(open_tab):
     expect(panel.locator(".skipped .tag")).to_have_text(
         [f"Skipped: {kind}" for kind in ("code", "table", "quotation", "quotation")]
     )
-    expect(panel.locator("figcaption")).to_contain_text(["Machine probability", "Surprisal"])
+    expect(panel.locator("figcaption")).to_contain_text(
+        ["Machine probability", "Surprisal", "Intrinsic dimension"]
+    )
     expect(panel.locator(".bar")).to_have_count(1 + len(result["source"]["candidates"]))
     # Python rounds a half to the even side, and the panel rounds it up.
     share = int(result["machine_share"] * 100 + 0.5)

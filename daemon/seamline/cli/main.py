@@ -132,16 +132,26 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--json", action="store_true")
 
     train = _command(commands, "train", "train:run", "fit the profiles; run again to resume")
-    train.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), metavar="DIR")
     train.add_argument("--out", type=Path, default=Path("trained"), metavar="DIR")
-    train.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
     train.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
+    validate = _command(commands, "validate", "train:validate", "measure a training run's parts")
+    validate.add_argument("question", choices=("views", "sources", "families", "prose"))
+    validate.add_argument("--model", metavar="NAME", help="the profile that `prose` is checked by")
+    for command in (train, validate):
+        _recipe_options(command)
+    return parser
+
+
+def _recipe_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), metavar="DIR")
+    command.add_argument("--packages", type=Path, metavar="DIR", help="unpacked manuals and books")
+    command.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
     for option, meaning in {
-        "encoder": "examples that the encoder is fine-tuned on",
-        "probe": "examples for the head on the perplexity model",
+        "encoder": "examples that the encoder is first fine-tuned on",
+        "second-round": "new examples for its second round",
+        "probe": "examples for the heads on the perplexity model",
         "held-out": "examples that the fusion is fitted on",
         "human": "human texts that thresholds are set on",
         "generated": "generated examples that probabilities are set on",
     }.items():
-        train.add_argument(f"--{option}-texts", type=_count, metavar="N", help=meaning)
-    return parser
+        command.add_argument(f"--{option}-texts", type=_count, metavar="N", help=meaning)

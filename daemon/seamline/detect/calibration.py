@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seamline.arrays import Floats, sigmoid, softmax
+from seamline.arrays import sigmoid
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,13 @@ class Calibration:
     """Between this and `flag` the evidence is called weak."""
     slope: float
     intercept: float
+    onset_sharpness: float
+    onset_mass: float
+    """The probability that the onset's range must gather, to hold the truth nine times in ten."""
     source_sharpness: float
     source_threshold: float
 
     def probability(self, score: float, words: int) -> float:
         """That there is machine text, had it been even odds beforehand."""
         # A long human text has more chances to score high, and its threshold shows by how much.
-        score -= self.flag.at(words) - self.flag.scores[0]
-        return float(sigmoid(np.array(self.slope * score + self.intercept)))
-
-
-def family_probabilities(scores: Floats, words: int, sharpness: float) -> Floats:
-    # Scores come from a vector of length one, so they do not grow with the evidence by themselves.
-    return softmax(scores * sharpness * min(words, 300) ** 0.25)
+        return float(sigmoid(np.array(self.slope * (score - self.flag.at(words)) + self.intercept)))

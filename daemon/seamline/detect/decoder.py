@@ -6,7 +6,7 @@ its probability is proportional to the exponential of that.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,10 @@ class Decoding:
     @property
     def onset(self) -> int:
         return int(self.onsets.argmax())
+
+    def sharpened(self, sharpness: float) -> "Decoding":
+        """With the onset's probabilities drawn apart or, below 1, together."""
+        return replace(self, onsets=softmax(sharpness * np.log(self.onsets + 1e-300)))
 
     def onset_range(self, mass: float = 0.9) -> tuple[int, int]:
         """The shortest run of sentences around the onset that holds `mass` of the probability."""

@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from seamline.arrays import Floats
 from seamline.backbones.windows import plan
 from seamline.detect import verdict
-from seamline.detect.heads import Evidence
+from seamline.detect.evidence import Evidence
 from seamline.detect.result import Result
 from seamline.features.views import EncoderView, PerplexityView, Tokens, View
 from seamline.limits import require_within_limit
@@ -38,9 +38,8 @@ class Detector:
         self.device = "cpu"
         self.seconds: dict[str, float] = defaultdict(float)
         """Time spent in each stage so far."""
-        self.views: list[View] = [
-            EncoderView(profile.file("encoder.onnx"), profile.file("tokenizer.json"))
-        ]
+        files = profile.file("encoder.onnx"), profile.file("tokenizer.json")
+        self.views: list[View] = [EncoderView(*files, profile.manifest.topology)]
         if spec := profile.manifest.perplexity_model:
             perplexity = PerplexityView(spec)
             self.views.append(perplexity)
@@ -82,10 +81,9 @@ class Detector:
         with self._stage("n-grams and heads"), self._thread_pools.limit(limits=1, user_api="blas"):
             perplexity = rows[1] if len(rows) > 1 else None
             evidence = Evidence.gather(
-                sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probe
+                sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probes
             )
-            surprisal = None if perplexity is None else perplexity[:, 0]
-            return verdict.judged(document, self.profile, evidence, surprisal)
+            return verdict.judged(document, self.profile, evidence)
 
     def forget(self) -> None:
         self._remembered.clear()

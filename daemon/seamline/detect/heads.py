@@ -1,97 +1,71 @@
-"""Fuses the views: sentence scores for the decoder, then one score for the whole text."""
+"""Fuses the views: sentence scores for the decoder, one score for the text, and one a family."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from seamline.arrays import Floats, Ints
+from seamline.arrays import Floats
 from seamline.detect.decoder import Decoding, decode
+from seamline.detect.evidence import Evidence, Probes
 from seamline.detect.network import Network
 from seamline.detect.ngram_heads import NgramHeads
-from seamline.features import ngrams, surprisal
-from seamline.text.document import count_words
-
-# How many sentences on each side make up "the text around here".
-_SURROUNDINGS = 8
+from seamline.detect.trees import Trees
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """What the views say, with one entry or row for each sentence."""
+class Fusion:
+    sentences: Network
+    verdict: Network
+    """Linear, so that it goes on rising where trees would level off."""
+    trees: Trees
+    """A correction to `verdict`."""
 
-    words: Ints
-    hashes: Sequence[Ints]
-    opinions: Floats
-    """Each view's score for machine text."""
-    details: Floats
-    """Switch scores and surprisal statistics."""
+    def judge(self, evidence: Evidence, ngram_heads: NgramHeads) -> tuple[float, Decoding]:
+        decoding = decode(self.sentences(evidence.sentence_features()))
+        row = np.concatenate(evidence.text_features(decoding, ngram_heads))[None]
+        return float(self.verdict(row)[0, 0] + self.trees(row)[0]), decoding
 
-    @classmethod
-    def gather(
-        cls,
-        sentences: Sequence[str],
-        ngram_heads: NgramHeads,
-        encoder: Floats,
-        perplexity: Floats | None = None,
-        probe: Network | None = None,
-    ) -> "Evidence":
-        hashes = [ngrams.hashes(sentence) for sentence in sentences]
-        opinions = [encoder[:, 0], np.array([ngram_heads.machine([keys]) for keys in hashes])]
-        details = [encoder[:, 1]]
-        if probe and perplexity is not None:
-            probed = probe(perplexity)
-            opinions.append(probed[:, 0])
-            details += [probed[:, 1], perplexity[:, : len(surprisal.NAMES)]]
-        words = np.array([count_words(sentence) for sentence in sentences])
-        return cls(words, hashes, np.column_stack(opinions), np.column_stack(details))
 
-    def sentence_features(self) -> Floats:
-        """An author's style shifts all of a text's scores, so their local means go in too."""
-        count = len(self.words)
-        index = np.arange(count)
-        weighted = np.column_stack([self.opinions, np.ones(count)]) * (self.words[:, None] + 1)
-        totals = np.vstack([np.zeros(weighted.shape[1]), weighted.cumsum(axis=0)])
-        before = totals[index] - totals[(index - _SURROUNDINGS).clip(min=0)]
-        after = totals[(index + _SURROUNDINGS).clip(max=count)] - totals[index]
-        means = [side[:, :-1] / (side[:, -1:] + 10) for side in (before, after)]
-        # No switch score was fitted for the first sentence, which has nothing to switch from.
-        details = self.details * (index > 0)[:, None]
-        places = [np.log1p(self.words), index == 0, index == count - 1]
-        return np.column_stack([self.opinions, *means, details, *places])
+@dataclass(frozen=True)
+class SourceHead:
+    weights: Floats
+    """For each view: its weight at 100 words, and how that grows with their logarithm."""
+    biases: Floats
 
-    def text_features(self, decoding: Decoding, ngram_heads: NgramHeads) -> Floats:
-        """How machine-like the suspected part is, taken whole, and how much of it there is."""
-        weights = decoding.machine * (self.words + 1)
-        suspect = np.average(self.opinions, axis=0, weights=weights)
-        together = ngram_heads.machine(self.of(decoding.labels))
-        size = np.log1p(weights.sum())
-        return np.array([np.arcsinh(decoding.log_odds / 4), *suspect, together, min(size, 5.7)])
+    def logits(self, scores: Floats, words: int) -> Floats:
+        """From the scores [view, family] of that many words."""
+        logits: Floats = self.weights @ length_terms(words) @ scores + self.biases
+        return logits
 
-    def of(self, labels: Sequence[bool]) -> list[Ints]:
-        return [keys for keys, chosen in zip(self.hashes, labels, strict=True) if chosen]
+
+def length_terms(words: int) -> Floats:
+    # A view's scores are means, so they do not grow with the evidence by themselves.
+    return np.array([1, np.log(np.clip(words, 20, 400) / 100)])
 
 
 @dataclass(frozen=True)
 class Heads:
-    probe: Network | None
-    """On the perplexity model's rows, where the profile has one."""
-    fusion: Network
-    verdict: Network
-
-    def judge(self, evidence: Evidence, ngram_heads: NgramHeads) -> tuple[float, Decoding]:
-        decoding = decode(self.fusion(evidence.sentence_features()))
-        score = self.verdict(evidence.text_features(decoding, ngram_heads)[None])
-        return float(score[0, 0]), decoding
+    probes: Probes | None
+    """Where the profile has a perplexity model."""
+    fusion: Fusion
+    source: SourceHead
 
     @classmethod
     def load(cls, path: Path) -> "Heads":
         with np.load(path) as file:
-            probe = Network.from_arrays(file, "probe") if "probe.mean" in file else None
-            return cls(probe, *(Network.from_arrays(file, name) for name in ("fusion", "verdict")))
+            probes = None
+            if "probe.mean" in file:
+                probes = Probes(*(Network.from_arrays(file, n) for n in ("probe", "family_probe")))
+            networks = [Network.from_arrays(file, name) for name in ("fusion", "verdict")]
+            fusion = Fusion(networks[0], networks[1], Trees.from_arrays(file, "trees"))
+            return cls(probes, fusion, SourceHead(file["source.weights"], file["source.biases"]))
 
     def save(self, path: Path) -> None:
-        arrays = self.fusion.arrays("fusion") | self.verdict.arrays("verdict")
-        arrays |= self.probe.arrays("probe") if self.probe else {}
+        arrays = {"source.weights": self.source.weights, "source.biases": self.source.biases}
+        arrays |= self.fusion.sentences.arrays("fusion") | self.fusion.verdict.arrays("verdict")
+        arrays |= self.fusion.trees.arrays("trees")
+        if self.probes:
+            arrays |= self.probes.authorship.arrays("probe")
+            arrays |= self.probes.family.arrays("family_probe")
         np.savez_compressed(path, allow_pickle=False, **arrays)

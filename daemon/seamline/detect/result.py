@@ -22,6 +22,7 @@ class Sentence(Span):
     machine: float | None
     skipped: Skip | None
     surprisal: float | None
+    dimension: float | None
 
 
 class Onset(TypedDict):

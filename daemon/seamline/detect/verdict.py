@@ -5,12 +5,13 @@ from itertools import groupby
 
 import numpy as np
 
-from seamline.arrays import Floats
-from seamline.detect.calibration import Calibration, family_probabilities
+from seamline.arrays import Floats, softmax
+from seamline.detect.calibration import Calibration
 from seamline.detect.decoder import Decoding
-from seamline.detect.heads import Evidence
+from seamline.detect.evidence import SURPRISAL, TOPOLOGY, Evidence
 from seamline.detect.result import Candidate, Onset, Result, Source, Span
 from seamline.errors import SeamlineError
+from seamline.families import FAMILIES
 from seamline.profiles.profile import Profile
 from seamline.text.document import Document
 
@@ -36,6 +37,7 @@ def unjudged(document: Document, profile: Profile) -> Result:
                 "machine": None,
                 "skipped": p.skipped,
                 "surprisal": None,
+                "dimension": None,
             }
             for p in document.passages
         ],
@@ -50,10 +52,8 @@ def unjudged(document: Document, profile: Profile) -> Result:
     }
 
 
-def judged(
-    document: Document, profile: Profile, evidence: Evidence, surprisal: Floats | None
-) -> Result:
-    score, decoding = profile.heads.judge(evidence, profile.ngram_heads)
+def judged(document: Document, profile: Profile, evidence: Evidence) -> Result:
+    score, decoding = profile.heads.fusion.judge(evidence, profile.ngram_heads)
     if not math.isfinite(score):
         # NaN is below no threshold and above none, and must not come out as "human".
         raise SeamlineError("internal", "The model gave no usable score for this text.")
@@ -63,14 +63,17 @@ def judged(
     result["probability"] = round(probability, 4)
     prose = [i for i, passage in enumerate(document.passages) if not passage.skipped]
     for row, i in enumerate(prose):
-        result["sentences"][i]["machine"] = round(probability * float(decoding.machine[row]), 4)
-        if surprisal is not None:
-            result["sentences"][i]["surprisal"] = round(float(surprisal[row]), 3)
+        sentence, measures = result["sentences"][i], evidence.measures
+        sentence["machine"] = round(probability * float(decoding.machine[row]), 4)
+        if SURPRISAL in measures:
+            sentence["surprisal"] = round(float(measures[SURPRISAL][row, 0]), 3)
+        if TOPOLOGY in measures:
+            sentence["dimension"] = round(math.expm1(measures[TOPOLOGY][row, 0]), 2)
 
     if score <= calibration.doubt.at(words):
         result["verdict"], result["machine_share"] = "human", 0.0
         return result
-    result["onset"] = _onset(document, prose, decoding)
+    result["onset"] = _onset(document, prose, decoding, calibration)
     if score <= calibration.flag.at(words):
         result["reason"] = "weak_evidence"
         return result
@@ -80,13 +83,16 @@ def judged(
     result["spans"] = _spans(
         document, {i for i, m in zip(prose, decoding.labels, strict=True) if m}
     )
-    scores = profile.ngram_heads.family(evidence.of(decoding.labels))
-    result["source"] = _source(profile.ngram_heads.families, scores, machine_words, calibration)
+    scores = evidence.family_scores(decoding.labels, profile.ngram_heads)
+    result["source"] = _source(profile.heads.source.logits(scores, machine_words), calibration)
     return result
 
 
-def _onset(document: Document, prose: list[int], decoding: Decoding) -> Onset:
-    earliest, latest = decoding.onset_range()
+def _onset(
+    document: Document, prose: list[int], decoding: Decoding, calibration: Calibration
+) -> Onset:
+    decoding = decoding.sharpened(calibration.onset_sharpness)
+    earliest, latest = decoding.onset_range(calibration.onset_mass)
     return {
         "sentence": prose[decoding.onset],
         "start": document.passages[prose[decoding.onset]].start,
@@ -103,10 +109,10 @@ def _spans(document: Document, machine: set[int]) -> list[Span]:
     return [{"start": run[0].start, "end": run[-1].end} for run in members]
 
 
-def _source(families: list[str], scores: Floats, words: int, calibration: Calibration) -> Source:
-    probabilities = family_probabilities(scores, words, calibration.source_sharpness)
+def _source(logits: Floats, calibration: Calibration) -> Source:
+    probabilities = softmax(calibration.source_sharpness * logits)
     candidates: list[Candidate] = [
-        {"family": families[i], "probability": round(float(probabilities[i]), 4)}
+        {"family": FAMILIES[i], "probability": round(float(probabilities[i]), 4)}
         for i in np.argsort(-probabilities)[: 1 + _RUNNERS_UP]
     ]
     best = candidates[0]

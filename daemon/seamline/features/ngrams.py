@@ -9,12 +9,12 @@ import numpy as np
 
 from seamline.arrays import Floats, Ints
 
-_TOKEN = re.compile(r"\w+|[^\w\s]")
+TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 def hashes(sentence: str) -> Ints:
     """A 32-bit key for each token and each pair, the start of the sentence included."""
-    tokens = np.array([1, *(zlib.crc32(t.encode()) for t in _TOKEN.findall(sentence))], np.uint32)
+    tokens = np.array([1, *(zlib.crc32(t.encode()) for t in TOKEN.findall(sentence))], np.uint32)
     return np.concatenate([tokens[1:], tokens[:-1] * np.uint32(0x9E3779B1) + tokens[1:]])
 
 

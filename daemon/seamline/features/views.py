@@ -13,10 +13,15 @@ from seamline.arrays import Floats
 from seamline.backbones import causal, encoder_input
 from seamline.backbones.onnx_session import open_session
 from seamline.backbones.windows import Reach, plan
+from seamline.families import FAMILIES
 from seamline.features.hidden_states import sentence_means
 from seamline.features.surprisal import sentence_statistics
+from seamline.features.topology import sentence_dimensions
 
 Tokens = Sequence[Sequence[int]]
+
+FAMILY_COLUMNS = slice(2, 2 + len(FAMILIES))
+TOPOLOGY_COLUMNS = slice(FAMILY_COLUMNS.stop, None)
 
 
 class View(Protocol):
@@ -29,12 +34,13 @@ class View(Protocol):
 
 
 class EncoderView:
-    """Two logits a sentence: that it is machine text, and that machine text starts with it."""
+    """A sentence's logits: for machine text, for its start, for each family. Then its topology."""
 
     name = "encoder"
     reach = Reach(size=420, before=50, after=30)
 
-    def __init__(self, graph: Path, tokenizer: Path) -> None:
+    def __init__(self, graph: Path, tokenizer: Path, topology: bool = False) -> None:
+        self._topology = topology
         self._session = open_session(graph)
         self._tokenizer = encoder_input.load_tokenizer(str(tokenizer))
 
@@ -43,9 +49,18 @@ class EncoderView:
 
     def read(self, window: Tokens) -> Floats:
         ids = np.array([encoder_input.join(self._tokenizer, window)], np.int64)
-        logits = self._session.run(None, {"ids": ids})[0][0, 1:]
-        parts = np.split(logits, np.cumsum([len(tokens) for tokens in window])[:-1])
-        return np.array([(part[:, 0].mean(), part[0, 1]) for part in parts], np.float16)
+        logits, distances = self._session.run(None, {"ids": ids})
+        starts = np.cumsum([1, *map(len, window)])[:-1]
+        rows = np.array([part.mean(axis=0) for part in np.split(logits[0], starts)[1:]])
+        rows[:, 1] = logits[0, starts, 1]
+        if self._topology:
+            # The separators are alike in every text, and would be a cluster of their own.
+            words = np.setdiff1d(np.arange(1, ids.size), starts)
+            lengths = [len(tokens) - 1 for tokens in window]
+            rows = np.hstack(
+                [rows, sentence_dimensions(distances[0][np.ix_(words, words)], lengths)]
+            )
+        return rows.astype(np.float16)
 
 
 class PerplexityView:

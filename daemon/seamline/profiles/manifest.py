@@ -12,7 +12,7 @@ from seamline.detect.calibration import Calibration
 from seamline.errors import SeamlineError
 from seamline.storage import write_text
 
-FORMAT = 1
+FORMAT = 2
 SHARED_FILES = ("encoder.onnx", "tokenizer.json", "ngrams.npz")
 
 
@@ -33,6 +33,7 @@ class Manifest:
     version: str
     description: str
     perplexity_model: CausalSpec | None
+    topology: bool
     shares: str | None
     """The profile beside this one that holds the encoder and the n-grams, if this does not."""
     files: dict[Annotated[str, Field(pattern=r"^\w+\.\w+$")], str]
@@ -47,7 +48,9 @@ class Manifest:
         try:
             stored = json.loads(path.read_bytes())
             if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-                raise ValueError(f"it is not in format {FORMAT}; a newer Seamline may read it")
+                raise ValueError(
+                    f"it is not in format {FORMAT}, so another version of Seamline made it"
+                )
             return _ADAPTER.validate_python(stored)
         except (OSError, ValueError) as error:
             raise SeamlineError("model_unavailable", f"{path} cannot be used: {error}") from error

@@ -3,15 +3,18 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from seamline.arrays import Ints
 from seamline.errors import SeamlineError
 from seamline.progress import track
 from seamline.storage import write_text
-from seamline.text.document import prepare
+from seamline.text.document import count_words, prepare
 
 _FIELDS = {"text": str, "machine_spans": list, "family": str, "group": str, "source": str}
 # In these the machine side holds a person's words, so its label cannot be trusted.
@@ -40,6 +43,15 @@ class Text:
         """The first machine sentence, or the number of sentences if there is none."""
         return [*self.machine, True].index(True)
 
+    @property
+    def words(self) -> Ints:
+        """Of each sentence."""
+        return np.array([count_words(sentence) for sentence in self.sentences])
+
+    def source_fold(self, folds: int) -> int:
+        """A stable share of the corpus that holds whole sources."""
+        return zlib.crc32(self.source.encode()) % folds
+
     def fold(self, folds: int) -> int:
         """A stable share of the corpus, by group, so that related texts stay together."""
         return zlib.crc32(self.group.encode()) % folds
@@ -53,8 +65,12 @@ def split_file(corpus: Path, split: str) -> Path:
 
 
 def read(path: Path, cache: Path) -> list[Text]:
+    return texts_of(_records(path), path.name, cache)
+
+
+def texts_of(records: Iterable[dict[str, Any]], name: str, cache: Path) -> list[Text]:
     if not cache.exists():
-        texts = [_text(record) for record in track(list(_records(path)), f"Reading {path.name}")]
+        texts = [_text(record) for record in track(list(records), f"Reading {name}")]
         write_text(cache, json.dumps([vars(text) for text in texts if text.sentences]))
     return [Text(**fields) for fields in json.loads(cache.read_bytes())]
 

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -12,20 +13,36 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from transformers import AutoModel
 
+from seamline.arrays import Floats
 from seamline.backbones import encoder_input
+from seamline.families import FAMILIES
 from seamline.progress import track
 from seamline.storage import replacing
 from seamline.training.corpus import Text
 
 _BATCH = 8
-_LEARNING_RATE = 2e-4
+_FIRST_RATE, _LATER_RATE = 2e-4, 1.5e-4
 _SAVE_EVERY_SECONDS = 120
+_FAMILY_WEIGHT, _TEACHER_WEIGHT = 0.25, 0.15
 
-_Example = tuple[list[list[int]], list[bool]]
+
+@dataclass(frozen=True)
+class Lesson:
+    text: Text
+    taught: Floats | None = None
+    """A teacher's `TAUGHT` scores for each sentence, standardised."""
+
+
+TAUGHT = 4
+_Example = tuple[list[list[int]], Lesson]
 
 
 class Network(nn.Module):
-    """Two logits a token: that it is machine text, and that machine text starts at it."""
+    """Outputs for each token.
+
+    `head`: that it is machine text, and that machine text starts at it. `family`: who generated
+    it. `pupil`: what the teacher says of it, which is only there to be learnt from.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -36,24 +53,36 @@ class Network(nn.Module):
         # Fixed word vectors are cheaper, and keep words the corpus lacks in line with the rest.
         self.bert.embeddings.word_embeddings.requires_grad_(False)
         self.head = nn.Linear(self.bert.config.hidden_size, 2)
+        self.family = nn.Linear(self.bert.config.hidden_size, len(FAMILIES))
+        self.pupil = nn.Linear(self.bert.config.hidden_size, TAUGHT)
 
     def forward(self, ids: Tensor) -> Tensor:
-        logits: Tensor = self.head(self.bert(ids, attention_mask=ids != 0).last_hidden_state)
-        return logits
+        states = self.bert(ids, attention_mask=ids != 0).last_hidden_state
+        return torch.cat([head(states) for head in (self.head, self.family, self.pupil)], dim=2)
 
 
 def tokenizer_of(name: str) -> Tokenizer:
     return encoder_input.load_tokenizer(hf_hub_download(name, "tokenizer.json"))
 
 
-def fit(name: str, texts: Sequence[Text], checkpoint: Path, device: str) -> Network:
-    """One pass over `texts`, going on from `checkpoint` if there is one."""
+def fit(
+    name: str, lessons: Sequence[Lesson], checkpoint: Path, device: str, start: Path | None = None
+) -> Network:
+    """One pass over `lessons`, going on from `checkpoint` if there is one.
+
+    A first round begins with the published weights. A later one begins with the checkpoint `start`,
+    and learns the families as well.
+    """
     torch.manual_seed(0)
     tokenizer = tokenizer_of(name)
     network = Network(name).to(device).train()
     optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], fused=True)
-    batches = _batches([(encoder_input.tokenize(tokenizer, t.sentences), t.machine) for t in texts])
-    done = 0
+    batches = _batches([(encoder_input.tokenize(tokenizer, x.text.sentences), x) for x in lessons])
+    done, rate = 0, _LATER_RATE if start else _FIRST_RATE
+    if start:
+        network.load_state_dict(
+            torch.load(start, map_location=device, weights_only=True)["network"]
+        )
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
         network.load_state_dict(state["network"])
@@ -62,8 +91,8 @@ def fit(name: str, texts: Sequence[Text], checkpoint: Path, device: str) -> Netw
     saved, steps = time.monotonic(), len(batches)
     for step in track(range(done, steps), "Fine-tuning the encoder", steps, done):
         warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.7 * steps)
-        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(warm_up, decay, 1)
-        _loss(network, tokenizer, batches[step], device).backward()
+        optimizer.param_groups[0]["lr"] = rate * min(warm_up, decay, 1)
+        _loss(network, tokenizer, batches[step], device, bool(start)).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -87,16 +116,27 @@ def _batches(examples: list[_Example]) -> list[list[_Example]]:
     return batches
 
 
-def _loss(network: Network, tokenizer: Tokenizer, batch: list[_Example], device: str) -> Tensor:
+def _loss(
+    network: Network, tokenizer: Tokenizer, batch: list[_Example], device: str, families: bool
+) -> Tensor:
     rows = [torch.tensor(encoder_input.join(tokenizer, sentences)) for sentences, _ in batch]
     ids = nn.utils.rnn.pad_sequence(rows, batch_first=True).to(device)
     losses = []
-    for logits, (sentences, labels) in zip(network(ids), batch, strict=True):
-        parts = logits[1 : 1 + sum(map(len, sentences))].split(list(map(len, sentences)))
-        machine = torch.tensor(labels, dtype=torch.float, device=device)
-        loss = cross_entropy(torch.stack([part[:, 0].mean() for part in parts]), machine)
+    for logits, (sentences, lesson) in zip(network(ids), batch, strict=True):
+        lengths = list(map(len, sentences))
+        parts = logits[1 : 1 + sum(lengths)].split(lengths)
+        means = torch.stack([part.mean(dim=0) for part in parts])
+        machine = torch.tensor(lesson.text.machine, dtype=torch.float, device=device)
+        loss = cross_entropy(means[:, 0], machine)
         if len(parts) > 1:
             switch = torch.stack([part[0, 1] for part in parts[1:]]) - 2
             loss = loss + 2 * cross_entropy(switch, (machine[1:] > machine[:-1]).float())
+        if families and machine.any() and lesson.text.family in FAMILIES:
+            weights = machine * torch.tensor(lengths, device=device)
+            scores = weights @ means[:, 2:-TAUGHT] / weights.sum()
+            loss = loss - _FAMILY_WEIGHT * scores.log_softmax(0)[FAMILIES.index(lesson.text.family)]
+        if lesson.taught is not None:
+            taught = torch.tensor(lesson.taught, dtype=torch.float, device=device)
+            loss = loss + _TEACHER_WEIGHT * (means[:, -TAUGHT:] - taught).square().mean()
         losses.append(loss)
     return torch.stack(losses).mean()

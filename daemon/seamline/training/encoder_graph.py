@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from seamline.backbones.graph import FLOAT, INT64, MICROSOFT, Graph, ints, quantize_rows
@@ -10,7 +11,7 @@ from seamline.training.encoder import Network
 
 
 def write(network: Network, path: Path) -> None:
-    """From token `ids` to the network's `logits`."""
+    """From token `ids` to the network's `logits`, and the `distances` between their embeddings."""
     weights: dict[str, NDArray[Any]] = {
         name.removeprefix("bert."): value.numpy() for name, value in network.state_dict().items()
     }
@@ -36,13 +37,30 @@ def write(network: Network, path: Path) -> None:
     places = places + weights["embeddings.token_type_embeddings.weight"][0]
     used = graph.op("Slice", places, ints(0), graph.op("Shape", ids, start=1))
     x = norm(graph.op("Add", words, used), "embeddings")
-    for layer in (f"encoder.layer.{number}" for number in range(config.num_hidden_layers)):
+    for number in range(config.num_hidden_layers):
+        layer = f"encoder.layer.{number}"
+        if number == config.num_hidden_layers // 2:
+            # Fine-tuning flattens the last layers into the answer. The middle keeps its geometry.
+            middle = x
         qkv = dense(x, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
         heads = config.num_attention_heads
         attended = graph.op("MultiHeadAttention", *qkv, num_heads=heads, domain=MICROSOFT)
         x = add_and_norm(x, attended, f"{layer}.attention.output")
         inner = graph.op("Gelu", *dense(x, f"{layer}.intermediate.dense"), domain=MICROSOFT)
         x = add_and_norm(x, inner, f"{layer}.output")
-    logits = graph.op("MatMul", x, weights["head.weight"].T)
-    graph.output("logits", graph.op("Add", logits, weights["head.bias"]))
+    weight, bias = (
+        np.concatenate([weights[f"head.{part}"], weights[f"family.{part}"]])
+        for part in ("weight", "bias")
+    )
+    graph.output("logits", graph.op("Add", graph.op("MatMul", x, weight.T), bias))
+    graph.output("distances", _distances(graph, middle))
     graph.save(path)
+
+
+def _distances(graph: Graph, points: str) -> str:
+    """Euclidean. They are part of the graph, so that they are computed where the encoder runs."""
+    products = graph.op("MatMul", points, graph.op("Transpose", points, perm=[0, 2, 1]))
+    squares = graph.op("ReduceSum", graph.op("Mul", points, points), ints(2))
+    sums = graph.op("Add", squares, graph.op("Transpose", squares, perm=[0, 2, 1]))
+    apart = graph.op("Sub", sums, graph.op("Add", products, products))
+    return graph.op("Sqrt", graph.op("Relu", apart))

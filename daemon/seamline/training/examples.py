@@ -41,8 +41,8 @@ class _Drawer:
         for run in self.machine.texts:
             self.related[run.group].append(run)
 
-    def draw(self) -> Text:
-        kinds = {
+    def kinds(self) -> dict[Callable[[int, int], Text], int]:
+        return {
             self.switch: 46,
             self.all_human: 22,
             self.two_humans: 4,
@@ -50,12 +50,14 @@ class _Drawer:
             self.joined: 10,
             self.switch_back: 5,
         }
+
+    def draw(self) -> Text:
+        kinds = self.kinds()
         (kind,) = self.rng.choices(list(kinds), list(kinds.values()))
         for _ in range(1000):
             length = self.rng.randint(*_SENTENCES)
             text = kind(length, self.rng.randint(1, length - 1))
-            joined = " ".join(text.sentences)
-            if count_words(joined) >= MIN_WORDS and len(joined) <= _MOST_CHARACTERS:
+            if _fits(text):
                 return text
         raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
 
@@ -101,6 +103,63 @@ class _Drawer:
         return human.cut(0, lead).then(self.crop(machine, before - lead)).then(rest)
 
 
+class _WholeDrawer(_Drawer):
+    """Texts by one author, each family of models as often as the next."""
+
+    def __init__(self, texts: Sequence[Text], seed: int) -> None:
+        self.rng = random.Random(seed)
+        by_family: dict[str, list[Text]] = defaultdict(list)
+        for run in distinct_runs(texts, shortest=2):
+            if count_words(" ".join(run.sentences)) >= MIN_WORDS and run.family != "unknown":
+                by_family[run.family if run.machine[0] else "human"].append(run)
+        if not by_family:
+            raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
+        self.pools = [_Pool(name, runs, _small_sources(runs)) for name, runs in by_family.items()]
+        self.shares = [max(len(by_family) / 3, 1) if name == "human" else 1 for name in by_family]
+
+    def draw(self) -> Text:
+        (pool,) = self.rng.choices(self.pools, self.shares)
+        for _ in range(1000):
+            text = self.crop(pool.pick(self.rng), self.rng.randint(3, 14))
+            if _fits(text):
+                return text
+        raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
+
+
+class _HumanDrawer(_Drawer):
+    def __init__(self, texts: Sequence[Text], seed: int) -> None:
+        self.rng = random.Random(seed)
+        runs = [run for run in distinct_runs(texts) if not run.machine[0]]
+        self.human = _Pool("human", runs, _small_sources(runs))
+
+    def kinds(self) -> dict[Callable[[int, int], Text], int]:
+        return {self.all_human: 5, self.two_humans: 1}
+
+
+class _ParagraphDrawer(_Drawer):
+    """A machine paragraph that a person's text follows, and mostly precedes too."""
+
+    def kinds(self) -> dict[Callable[[int, int], Text], int]:
+        return {self.paragraph: 1}
+
+    def paragraph(self, _length: int, _before: int) -> Text:
+        human, machine = self.pair()
+        lead = self.rng.choice((0, 2, 3, 4)) if len(human.sentences) > 5 else 0
+        middle = self.crop(machine, self.rng.randint(3, 5))
+        return human.cut(0, lead).then(middle).then(human.cut(lead, lead + self.rng.randint(2, 5)))
+
+
+def _small_sources(texts: Sequence[Text]) -> Callable[[Text], float]:
+    """A weight by which a small source gets more than its share."""
+    sizes = Counter(text.source for text in texts)
+    return lambda text: sizes[text.source] ** -0.5
+
+
+def _fits(text: Text) -> bool:
+    joined = " ".join(text.sentences)
+    return count_words(joined) >= MIN_WORDS and len(joined) <= _MOST_CHARACTERS
+
+
 def _size(text: Text) -> float:
     return min(len(text.sentences), 12)
 
@@ -122,4 +181,24 @@ def distinct_runs(texts: Sequence[Text], shortest: int = 3) -> list[Text]:
 def draw(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
     """A larger `count` only adds to the end of a smaller one."""
     drawer = _Drawer(texts, seed)
+    return [drawer.draw() for _ in range(count)]
+
+
+def draw_whole(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
+    """As `draw`, but each is by one author: a person or, three times in four, a model."""
+    drawer = _WholeDrawer(texts, seed)
+    return [drawer.draw() for _ in range(count)]
+
+
+def draw_human(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
+    """As `draw`, but all are human. One in six is two people's texts, spliced."""
+    if not texts:
+        return []
+    drawer = _HumanDrawer(texts, seed)
+    return [drawer.draw() for _ in range(count)]
+
+
+def draw_paragraphs(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
+    """As `draw`, but in each the machine text ends before the text does."""
+    drawer = _ParagraphDrawer(texts, seed)
     return [drawer.draw() for _ in range(count)]

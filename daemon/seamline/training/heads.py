@@ -1,4 +1,4 @@
-"""Fits the heads that sit on the views' cached rows."""
+"""Fits the heads that fuse the views, on text that no view was fitted on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,16 +8,17 @@ from sklearn.linear_model import LogisticRegression
 
 from seamline.arrays import Floats
 from seamline.detect.decoder import decode
-from seamline.detect.heads import Evidence, Heads
+from seamline.detect.evidence import SIZE_MEASURES, Evidence, Probes
+from seamline.detect.heads import Fusion
 from seamline.detect.network import Network
 from seamline.detect.ngram_heads import NgramHeads
 from seamline.progress import track
-from seamline.training import networks
+from seamline.training import boosting, networks, probes
 from seamline.training.corpus import Text
 
-PROBE = networks.Design([(1, 96), (3, 64), (1, 2)], networks.sentence_loss, 7, 2e-3, 5.0, 0.2)
-FUSION = networks.Design([(3, 48), (1, 3)], networks.chain_loss, 15, 1e-2, 1.0, 0.3)
-_FOLDS = 3
+_SENTENCES = networks.Design([(3, 48), (1, 3)], networks.chain_loss, 15, 1e-2, 1.0, 0.3)
+_PROBE_FOLDS = 3
+_SOURCE_FOLDS = 4
 
 
 @dataclass(frozen=True)
@@ -28,50 +29,51 @@ class Reading:
     encoder: Floats
     perplexity: Floats | None = None
 
-    def evidence(self, ngram_heads: NgramHeads, probe: Network | None) -> Evidence:
+    def evidence(self, ngram_heads: NgramHeads, fitted: Probes | None) -> Evidence:
         sentences = self.text.sentences
-        return Evidence.gather(sentences, ngram_heads, self.encoder, self.perplexity, probe)
-
-
-def fit(
-    held_out: Sequence[Reading], for_probe: Sequence[tuple[Text, Floats]], ngram_heads: NgramHeads
-) -> Heads:
-    """`held_out` is text that the encoder and the n-grams have not seen."""
-    probe, evidence = held_out_evidence(held_out, for_probe, ngram_heads)
-    labels = [reading.text.machine for reading in held_out]
-    return Heads(probe, *fit_fusion(evidence, labels, ngram_heads))
+        return Evidence.gather(sentences, ngram_heads, self.encoder, self.perplexity, fitted)
 
 
 def held_out_evidence(
-    held_out: Sequence[Reading], for_probe: Sequence[tuple[Text, Floats]], ngram_heads: NgramHeads
-) -> tuple[Network | None, list[Evidence]]:
-    """The probe, and what the views say of each text when none of them was fitted on it.
+    held_out: Sequence[Reading], for_probes: probes.Read, ngram_heads: NgramHeads
+) -> tuple[Probes | None, list[Evidence]]:
+    """The probes, and what the views say of each text when none of them was fitted on it.
 
-    The perplexity model's rows are dear, so the probe learns from the held-out ones too, and each
-    of those is judged by a probe that was fitted without its group.
+    The perplexity model's rows are dear, so the probes learn from the held-out ones too, and each
+    of those is judged by probes that were fitted without its group.
     """
-    if not for_probe:
+    if not for_probes:
         return None, [reading.evidence(ngram_heads, None) for reading in held_out]
     also = [(r.text, r.perplexity) for r in held_out if r.perplexity is not None]
-    probes = []
-    for fold in track(range(_FOLDS + 1), "Fitting the probe"):
-        chosen = [*for_probe, *(pair for pair in also if pair[0].fold(_FOLDS) != fold)]
-        probes.append(networks.fit(PROBE, [r for _, r in chosen], [t.machine for t, _ in chosen]))
-    return probes[-1], [r.evidence(ngram_heads, probes[r.text.fold(_FOLDS)]) for r in held_out]
+    fitted = []
+    for fold in track(range(_PROBE_FOLDS + 1), "Fitting the probes"):
+        chosen = [*for_probes, *(pair for pair in also if pair[0].fold(_PROBE_FOLDS) != fold)]
+        fitted.append(Probes(probes.authorship(chosen), probes.family(chosen)))
+    evidence = [r.evidence(ngram_heads, fitted[r.text.fold(_PROBE_FOLDS)]) for r in held_out]
+    return fitted[-1], evidence
 
 
-def fit_fusion(
-    evidence: Sequence[Evidence], labels: Sequence[list[bool]], ngram_heads: NgramHeads
-) -> tuple[Network, Network]:
+def fit_fusion(evidence: Sequence[Evidence], texts: Sequence[Text], ngrams: NgramHeads) -> Fusion:
     rows = [text.sentence_features() for text in evidence]
-    fusion = networks.fit(FUSION, rows, labels)
-    features = np.array(
-        [
-            e.text_features(decode(fusion(r)), ngram_heads)
-            for e, r in zip(evidence, rows, strict=True)
-        ]
-    )
+    sentences = networks.fit(_SENTENCES, rows, [text.machine for text in texts])
+    parts = [
+        text.text_features(decode(sentences(features)), ngrams)
+        for text, features in zip(evidence, rows, strict=True)
+    ]
+    features = np.array([np.concatenate(part) for part in parts])
+    labels = [any(text.machine) for text in texts]
+    # Each class weighs the same in all, so a score is the log-odds from even odds.
+    weights = len(labels) / 2 / np.bincount(labels)[np.array(labels, int)]
+
     mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-3
-    verdict = LogisticRegression(C=0.3, class_weight="balanced")
-    verdict.fit((features - mean) / scale, [any(text) for text in labels])
-    return fusion, Network(mean, scale, [(verdict.coef_.T[None], verdict.intercept_)])
+    # Surprisal and dimension vary more by genre than by author, so only the trees may use them.
+    scores = len(parts[0][0])
+    straight = np.arange(len(mean)) < scores + SIZE_MEASURES
+    linear = LogisticRegression(C=0.1, max_iter=300)
+    linear.fit((features - mean) / scale * straight, labels, sample_weight=weights)
+    verdict = Network(mean, scale, [(linear.coef_.T[None], linear.intercept_)])
+    # Trees would gladly learn the sources by their measures, so they are validated on other ones.
+    folds = np.array([text.source_fold(_SOURCE_FOLDS) for text in texts])
+    start = verdict(features)[:, 0]
+    trees = boosting.fit(features, labels, weights, start, folds, rising=scores)
+    return Fusion(sentences, verdict, trees)

@@ -1,0 +1,152 @@
+"""The slow stages of training. Each is kept in the work folder, so that a run can resume."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import torch
+
+from seamline import settings
+from seamline.arrays import Floats
+from seamline.backbones import hub
+from seamline.backbones.causal import CausalSpec
+from seamline.detect.ngram_heads import NgramHeads
+from seamline.features.views import TOPOLOGY_COLUMNS, EncoderView, PerplexityView
+from seamline.storage import replacing
+from seamline.training import (
+    corpus,
+    curriculum,
+    encoder,
+    encoder_graph,
+    feature_cache,
+    ngram_heads,
+    probes,
+    prose,
+)
+from seamline.training.corpus import Text
+from seamline.training.encoder import Lesson
+from seamline.training.heads import Reading
+from seamline.training.material import Material
+from seamline.training.recipe import Recipe
+
+# Part of every cached file's name. Raise it when cleaning, examples or a view's rows change.
+_CACHE_VERSION = 2
+
+
+class Stages:
+    def __init__(self, folder: Path, packages: Path | None, work: Path, recipe: Recipe) -> None:
+        self._work, self.recipe = work, recipe
+        files = [corpus.split_file(folder, split) for split in ("train", "calibration")]
+        self.inputs = {path.name: hub.sha256(path) for path in files}
+        """A hash of each thing that is read."""
+        work.mkdir(parents=True, exist_ok=True)
+        torch.set_num_threads(settings.threads())
+        texts = [corpus.read(p, self._cached("texts.json", self.inputs[p.name])) for p in files]
+        for split in ("train", "calibration"):
+            records = list(prose.records(packages, split)) if packages else []
+            name = f"prose for {split}"
+            self.inputs[name] = digest(records)
+            cache = self._cached("texts.json", self.inputs[name])
+            texts.append(corpus.texts_of(records, name, cache))
+        self._corpus = self.inputs[files[0].name]
+        self._data = self._corpus, self.inputs["prose for train"]
+        self.material = Material(recipe, *texts)
+
+    @cached_property
+    def tokenizer(self) -> Path:
+        path = self._cached("tokenizer.json", self.recipe.encoder)
+        if not path.exists():
+            with replacing(path) as draft:
+                encoder.tokenizer_of(self.recipe.encoder).save(str(draft), pretty=False)
+        return path
+
+    @cached_property
+    def _first_round(self) -> Path:
+        path = self._cached(
+            "first.onnx", self._corpus, self.recipe.encoder, self.recipe.encoder_texts
+        )
+        if not path.exists():
+            self._fine_tune([*map(Lesson, self.material.first_round())], path)
+        return path
+
+    @cached_property
+    def hard(self) -> list[Text]:
+        """Human texts that the encoder got wrong after its first round, the worst first."""
+        texts, view = self.material.to_mine(), EncoderView(self._first_round, self.tokenizer)
+        cache = self._cached("mining-rows.sqlite", self._first_round.name)
+        rows = feature_cache.rows(view, texts, cache, "Mining")
+        return curriculum.hardest(texts, rows, len(texts) // 4)
+
+    @cached_property
+    def encoder(self) -> Path:
+        recipe = replace(self.recipe, held_out_texts=0, human_texts=0, generated_texts=0)
+        path = self._cached("encoder.onnx", self._data, recipe)
+        if not path.exists():
+            plain = [*self.hard, *self.material.second_round()]
+            taught = curriculum.taught(self._read(self.material.for_teacher(), "Teacher"))
+            start = self._first_round.with_suffix(".pt")
+            self._fine_tune([*taught, *map(Lesson, plain)], path, start)
+        return path
+
+    def _fine_tune(self, lessons: Sequence[Lesson], graph: Path, start: Path | None = None) -> None:
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        checkpoint = graph.with_suffix(".pt")
+        encoder_graph.write(
+            encoder.fit(self.recipe.encoder, lessons, checkpoint, device, start), graph
+        )
+
+    @cached_property
+    def ngrams_file(self) -> Path:
+        path = self._cached("ngrams.npz", self._data)
+        if not path.exists():
+            with replacing(path) as draft:
+                ngram_heads.fit(self.material.seen + self.material.seen_prose).save(draft)
+        return path
+
+    @cached_property
+    def ngrams(self) -> NgramHeads:
+        return NgramHeads.load(self.ngrams_file)
+
+    @cached_property
+    def spec(self) -> CausalSpec:
+        name = self.recipe.perplexity_model
+        return CausalSpec(name, self.recipe.layers, hub.describe(name))
+
+    @cached_property
+    def for_probes(self) -> probes.Read:
+        return self._read(self.material.for_probes(self.hard), "Probes")
+
+    def readings(self, texts: Sequence[Text], label: str, whole: bool) -> list[Reading]:
+        """With every view if `whole`, and otherwise with those of `fast`."""
+        encoded = self.encoder_rows(texts, label)
+        if not whole:
+            cut = [rows[:, : TOPOLOGY_COLUMNS.start] for rows in encoded]
+            return [Reading(*pair) for pair in zip(texts, cut, strict=True)]
+        read = zip(self._read(texts, label), encoded, strict=True)
+        return [Reading(text, rows, perplexity) for (text, perplexity), rows in read]
+
+    def encoder_rows(self, texts: Sequence[Text], label: str) -> list[Floats]:
+        cache = self._cached("encoder-rows.sqlite", hub.sha256(self.encoder))
+        return feature_cache.rows(self._encoder_view, texts, cache, label)
+
+    @cached_property
+    def _encoder_view(self) -> EncoderView:
+        return EncoderView(self.encoder, self.tokenizer, topology=True)
+
+    @cached_property
+    def _perplexity_view(self) -> PerplexityView:
+        return PerplexityView(self.spec)
+
+    def _read(self, texts: Sequence[Text], label: str) -> probes.Read:
+        view = self._perplexity_view
+        cache = self._cached("perplexity-rows.sqlite", self.spec, view.model.device)
+        return list(zip(texts, feature_cache.rows(view, texts, cache, label), strict=True))
+
+    def _cached(self, name: str, *inputs: object) -> Path:
+        return self._work / f"{digest(_CACHE_VERSION, *inputs)}-{name}"
+
+
+def digest(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
