@@ -133,8 +133,9 @@ def no_daemon_and_no_host(open_tab, user_data_dir):
     """Gives the port that the extension last paired with."""
     open_tab("dark").start().record()
     port, folder = lifecycle.find().port, user_data_dir / "NativeMessagingHosts"
-    lifecycle.stop()
+    # The host goes first, or a request that is still on its way would start the daemon again.
     moved = folder.rename(folder.with_suffix(".away"))
+    lifecycle.stop()
     yield port
     moved.rename(folder)
     worker()

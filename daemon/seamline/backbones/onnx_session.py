@@ -1,10 +1,14 @@
 """Opens an ONNX graph on the CPU."""
 
+import os
 from pathlib import Path
 
-import onnxruntime
-
 from seamline import settings
+
+# Or importing it writes a device id and a store of events for Microsoft into the user's cache.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
