@@ -88,7 +88,7 @@ export const LIMITS = [
   "“No sign” does not show that a person wrote the text. Edited or reworded machine text can pass.",
   "A person's own text that a model only polished is usually flagged too, and cannot be told apart.",
   "Formulaic or well-known prose, and kinds of writing that the model has not met, may be wrongly flagged more often.",
-  "The source is a resemblance to a family of models. Newer models may be taken for older ones.",
+  "The source is a resemblance to a family of models, and about one name in seven is wrong. Newer models may be taken for older ones.",
 ];
 
 /** @param {number} share */
