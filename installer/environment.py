@@ -15,7 +15,7 @@ import torch_build
 ROOT = Path(__file__).resolve().parents[1]
 _FOLDER = ROOT / ".venv"
 _OLDEST_PYTHON = (3, 11)
-_NEED_TORCH = {"torch", "train", "bench", "test"}
+_NEED_TORCH = {"torch", "quantize", "train", "bench", "test"}
 
 
 class SetupError(Exception):
@@ -52,7 +52,8 @@ def prepare(extras: set[str]) -> str:
 
     installed = json.loads(stamp.read_text())
     gpu = torch_build.gpu()
-    extras = extras | set(installed["extras"]) | {"tray"} | ({"torch"} if gpu else set())
+    for_gpu = {"torch" if gpu == "mps" else "quantize"} if gpu else set()
+    extras = extras | set(installed["extras"]) | {"tray"} | for_gpu
     wanted = {
         "fingerprint": fingerprint("pyproject.toml", "constraints.txt"),
         "extras": sorted(extras),

@@ -26,6 +26,7 @@ def _apart_from_the_user(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEAMLINE_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("SEAMLINE_DEVICE", "cpu")
+        patch.delenv("SEAMLINE_PRECISION", raising=False)
         # Or each daemon would put an icon in the tray of whoever runs the tests.
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
             patch.delenv(name, raising=False)

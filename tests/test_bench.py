@@ -20,7 +20,8 @@ def test_the_peers_closed_form_equals_sampling_from_the_model():
 def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "LONG_WORDS", (100, 200))
     (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
-    status, out, _ = cli("bench", "--texts", tmp_path / "texts.jsonl")
+    models = "--model", "balanced", "--model", "fast"
+    status, out, _ = cli("bench", *models, "--texts", tmp_path / "texts.jsonl")
     assert status == 0
     for row in (
         "peer",

@@ -23,6 +23,7 @@ from samples import (
     onset_text,
 )
 from seamline.backbones import causal
+from seamline.backbones.runtimes import Runtime
 from seamline.detect.detector import Detector
 from seamline.limits import MAX_CHARACTERS
 from seamline.profiles import catalogue
@@ -164,7 +165,7 @@ def test_a_long_text_is_scored_whole_a_window_at_a_time(fast):
 
 def test_a_repeated_or_grown_selection_reuses_its_windows(fast, monkeypatch):
     fast.forget()
-    text, view, read = long_text(1500), fast.views[0], []
+    text, view, read = long_text(1500), fast.placement.views[0], []
     first = fast.check(text)
     real = view.read
     monkeypatch.setattr(view, "read", lambda window: read.append(window) or real(window))
@@ -183,27 +184,13 @@ def test_a_score_that_is_not_a_number_is_an_error_and_not_a_verdict():
         broken.check(HUMAN)
 
 
-def test_the_eight_bit_model_agrees_with_transformers(balanced, monkeypatch):
-    monkeypatch.setenv("SEAMLINE_DEVICE", "cpu-fp32")
-    exact = Detector(balanced.profile)
-    ids = balanced.views[1].tokenize([MIXED])[0]
-    (tokens, states), (true_tokens, true_states) = (
-        d.views[1].model.run(ids) for d in (balanced, exact)
-    )
-    for column in (0, 1):
-        assert np.corrcoef(tokens[:, column], true_tokens[:, column])[0, 1] > 0.995
-    assert np.corrcoef(np.log1p(tokens[:, 2]), np.log1p(true_tokens[:, 2]))[0, 1] > 0.99
-    assert np.linalg.norm(states - true_states) < 0.1 * np.linalg.norm(true_states)
-    assert exact.check(MIXED)["spans"] == balanced.check(MIXED)["spans"]
-
-
 def test_other_files_than_those_fitted_on_are_refused(balanced):
     spec = balanced.profile.manifest.perplexity_model
     other = replace(spec.files["tokenizer.json"], sha256="0" * 64)
     with pytest.raises(
         seamline.SeamlineError, match="not the file that this profile was fitted on"
     ):
-        causal.load(replace(spec, files=spec.files | {"tokenizer.json": other}))
+        causal.load(replace(spec, files=spec.files | {"tokenizer.json": other}), Runtime())
 
 
 def test_the_python_function_names_the_cause_of_a_refusal():

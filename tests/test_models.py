@@ -60,10 +60,8 @@ def test_an_added_profile_is_copied_whole_and_can_be_removed(home, cli, tmp_path
     assert "is in use" in cli("models", "remove", "my-balanced")[2]
     cli("models", "use", "fast")
     assert "`balanced` reads it too" in cli("models", "remove", "my-balanced")[2]
-    assert [(e["name"], e["installed"]) for e in catalogue.entries()] == [
-        ("balanced", True),
-        ("fast", True),
-    ]
+    assert "my-balanced" not in catalogue.names()
+    assert catalogue.has_arrived("balanced")
 
 
 def test_a_damaged_profile_is_not_added_and_does_not_hide_the_others(home, cli, tmp_path):
@@ -73,7 +71,8 @@ def test_a_damaged_profile_is_not_added_and_does_not_hide_the_others(home, cli, 
     assert cli("models", "add", mine, "--name", "cut")[0] == 1
     assert [path.name for path in catalogue.added_folder().iterdir()] == ["kept"]
     (catalogue.named("kept") / "manifest.json").write_text("{")
-    assert [bool(entry["problem"]) for entry in catalogue.entries()] == [False, False, True]
+    assert [entry["name"] for entry in catalogue.entries() if entry["problem"]] == ["kept"]
+    assert "seamline models remove kept, then add it again" in cli("status")[1]
     assert cli("models", "remove", "kept")[0] == 0
 
 

@@ -12,7 +12,7 @@ from seamline.training.recipe import Recipe
 RECORD = {"text": f"{HUMAN} {MACHINE}", "family": "claude", "group": "g", "source": "s"}
 SMALL = (
     "--encoder-texts 16 --second-round-texts 12 --probe-texts 6 --held-out-texts 16 "
-    "--human-texts 4 --generated-texts 4"
+    "--human-texts 4 --generated-texts 4 --precision-texts 2"
 )
 
 

@@ -6,6 +6,7 @@ from seamline.errors import SeamlineError
 
 _MODULES = {
     "torch": ("torch", "transformers"),
+    "quantize": ("torch", "transformers", "bitsandbytes", "accelerate"),
     "tray": ("pystray", "PIL"),
     "bench": ("torch", "transformers", "playwright"),
     "train": ("torch", "transformers", "sklearn", "lightgbm"),

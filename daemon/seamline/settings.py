@@ -3,7 +3,8 @@
 | variable | meaning |
 |---|---|
 | SEAMLINE_HOME | one folder for settings, secrets and logs, in place of the system's own |
-| SEAMLINE_DEVICE | `auto` (the default), `cpu`, `cuda`, `mps`, or `cpu-fp32` for full precision |
+| SEAMLINE_DEVICE | `auto` (the default), `cpu`, `cuda` or `mps` |
+| SEAMLINE_PRECISION | of the perplexity model: `auto`, `onnx`, `full`, `half`, `int8` or `nf4` |
 | SEAMLINE_THREADS | threads a check may use; by default one for each physical core |
 """
 
@@ -22,7 +23,8 @@ from seamline.storage import write_text
 
 FORMAT = 1
 DEFAULT_PORT = 47821
-DEVICES = ("auto", "cpu", "cuda", "mps", "cpu-fp32")
+DEVICES = ("cpu", "cuda", "mps")
+PRECISIONS = ("onnx", "full", "half", "int8", "nf4")
 
 _log = logging.getLogger(__name__)
 
@@ -51,10 +53,18 @@ def bundled(name: str) -> Path:
 
 
 def device() -> str:
-    name = os.environ.get("SEAMLINE_DEVICE") or "auto"
-    if name not in DEVICES:
+    return _choice("SEAMLINE_DEVICE", DEVICES)
+
+
+def precision() -> str:
+    return _choice("SEAMLINE_PRECISION", PRECISIONS)
+
+
+def _choice(variable: str, choices: tuple[str, ...]) -> str:
+    name = os.environ.get(variable) or "auto"
+    if name not in ("auto", *choices):
         raise SeamlineError(
-            "bad_settings", f"SEAMLINE_DEVICE is {name!r}. It must be one of {', '.join(DEVICES)}."
+            "bad_settings", f"{variable} is {name!r}. It must be one of auto, {', '.join(choices)}."
         )
     return name
 

@@ -1,6 +1,5 @@
 """The perplexity model on a CPU: 8-bit ONNX, converted from the hub's weights on first use."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +15,6 @@ _GRAPH_VERSION = 1
 
 
 class OnnxCausalModel:
-    device = "cpu"
-
     def __init__(self, spec: CausalSpec, source: Path) -> None:
         folder = hub.own_folder(spec.name, spec.files) / f"graphs-{_GRAPH_VERSION}"
         body = folder / f"body-{'-'.join(map(str, spec.layers))}.onnx"
@@ -41,6 +38,14 @@ class OnnxCausalModel:
         return statistics, states
 
 
+def supports(spec: CausalSpec) -> bool:
+    """Only a plain Llama model in one file has a graph. Any other runs through torch."""
+    config = spec.config()
+    unusual = any(config.get(key) for key in ("rope_scaling", "attention_bias", "mlp_bias"))
+    plain = config.get("model_type") == "llama" and "rope_theta" in config and not unusual
+    return plain and "model.safetensors" in spec.files
+
+
 def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:
     import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that the weights are stored in)
     from safetensors import safe_open
@@ -48,8 +53,7 @@ def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> 
     from seamline.backbones import llama_graph
 
     spec.require(source, "model.safetensors")
-    config = json.loads((source / "config.json").read_bytes())
-    llama_graph.require_supported(spec.name, config)
+    config = spec.config()
     with safe_open(source / "model.safetensors", "np") as file:
 
         def weights(name: str) -> llama_graph.Matrix:

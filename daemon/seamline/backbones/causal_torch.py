@@ -1,41 +1,69 @@
-"""The perplexity model in full precision through torch and transformers: CUDA, MPS or the CPU."""
+"""The perplexity model through torch and transformers, on any device and in any precision."""
 
+import functools
+import logging
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
 
 from seamline import settings
 from seamline.arrays import Floats
+from seamline.backbones import hub
 from seamline.backbones.causal import CHUNK, CausalSpec
-from seamline.errors import SeamlineError
+from seamline.backbones.runtimes import QUANTIZED, Runtime
 
 
 class TorchCausalModel:
-    def __init__(self, spec: CausalSpec, source: Path, device: str) -> None:
-        present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-        if not present.get(device, True):
-            raise SeamlineError("model_unavailable", f"torch finds no {device} device here.")
-        spec.require(source, "model.safetensors")
-        torch.set_num_threads(settings.threads())
-        transformers.logging.disable_progress_bar()
-        model = transformers.AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
-        self._model = model.to(device).eval()
-        self._layers = spec.layers
-        self.device = device
+    def __init__(self, spec: CausalSpec, source: Path, runtime: Runtime, start: int | None) -> None:
+        """`start` is the token that a text is read after, if the model has one."""
+        spec.require(source, *hub.weights(spec.files))
+        self.network = load(source, runtime)
+        self._layers, self._device = spec.layers, runtime.device
+        self._start = [] if start is None else [start]
 
     @torch.inference_mode()
     def run(self, ids: list[int]) -> tuple[Floats, Floats]:
-        tokens = torch.tensor([self._model.config.bos_token_id, *ids], device=self.device)
-        output = self._model.base_model(tokens[None], output_hidden_states=True, use_cache=False)
-        states = torch.cat([output.hidden_states[layer][:, 1:] for layer in self._layers])
-        last, targets = output.last_hidden_state[0, 1:-1], tokens[2:, None]
-        statistics = torch.empty((len(targets), 3), device=self.device)
+        tokens, first = torch.tensor(self._start + ids, device=self._device), len(self._start)
+        output = self.network.base_model(tokens[None], output_hidden_states=True, use_cache=False)
+        states = torch.cat([output.hidden_states[layer][:, first:] for layer in self._layers])
+        last, targets = output.last_hidden_state[0, first:-1], tokens[first + 1 :, None]
+        statistics = torch.empty((len(targets), 3), device=self._device)
         # features.surprisal.token_statistics, done here so that no logits leave the device.
         for start in range(0, len(targets), CHUNK):
             part = slice(start, start + CHUNK)
-            logs = self._model.get_output_embeddings()(last[part]).log_softmax(-1)
+            logs = self.network.get_output_embeddings()(last[part]).float().log_softmax(-1)
             chosen = logs.gather(1, targets[part])
             columns = [-chosen[:, 0], -(logs.exp() * logs).sum(1), (logs > chosen).sum(1).float()]
             statistics[part] = torch.stack(columns, dim=1)
-        return statistics.cpu().numpy(), states.cpu().numpy()
+        return statistics.cpu().numpy(), states.float().cpu().numpy()
+
+
+def load(source: Path, runtime: Runtime) -> Any:
+    torch.set_num_threads(settings.threads())
+    transformers.logging.disable_progress_bar()
+    dtype = torch.float16 if runtime.precision == "half" else torch.float32
+    read = transformers.AutoModelForCausalLM.from_pretrained
+    if runtime.precision not in QUANTIZED:
+        network = read(source, dtype=dtype).to(runtime.device).eval()
+        if runtime == Runtime("cpu", "half"):
+            for layer in network.modules():
+                if isinstance(layer, torch.nn.Linear):
+                    layer.forward = functools.partial(_half_product, layer)  # type: ignore[method-assign]
+        return network
+    # Or int8 says at every layer of every pass that it takes its inputs in half precision.
+    logging.getLogger("bitsandbytes").setLevel(logging.ERROR)
+    config = transformers.BitsAndBytesConfig(
+        load_in_8bit=runtime.precision == "int8",
+        load_in_4bit=runtime.precision == "nf4",
+        bnb_4bit_quant_type="nf4",
+        bnb_4bit_compute_dtype=dtype,
+    )
+    return read(source, dtype=dtype, quantization_config=config, device_map=runtime.device).eval()
+
+
+def _half_product(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
+    """Halves in and out, summed in full. A CPU's own way gives that too, in four times as long."""
+    bias = None if layer.bias is None else layer.bias.float()
+    return torch.nn.functional.linear(x.float(), layer.weight.float(), bias).half()

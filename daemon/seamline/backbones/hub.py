@@ -1,6 +1,7 @@
 """Where a model from the Hugging Face hub is kept. Once it is here the network is left alone."""
 
 import hashlib
+import json
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,10 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import constants, hf_hub_download, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from seamline.errors import SeamlineError
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_WEIGHTS = "model.safetensors"
+_SHARDS = f"{_WEIGHTS}.index.json"
 
 Watch = Callable[[int, int], None]
 """Is told the bytes that have arrived, and the bytes in all."""
@@ -28,14 +31,18 @@ def root() -> Path:
     return Path(constants.HF_ASSETS_CACHE) / "seamline"
 
 
+def weights(files: Mapping[str, File]) -> list[str]:
+    return [file for file in files if file.endswith(".safetensors")]
+
+
 def own_folder(name: str, files: Mapping[str, File]) -> Path:
     """For the model's downloaded files, and for what is converted from them."""
-    return root() / name.replace("/", "--") / files["model.safetensors"].sha256[:16]
+    return root() / name.replace("/", "--") / files[weights(files)[0]].sha256[:16]
 
 
 def cached(name: str, files: Mapping[str, File]) -> Path | None:
     """A folder with all the files at their full size. Another program's copy serves too."""
-    theirs = try_to_load_from_cache(name, "model.safetensors")
+    theirs = try_to_load_from_cache(name, weights(files)[0])
     for folder in (
         own_folder(name, files),
         *([Path(theirs).parent] if isinstance(theirs, str) else []),
@@ -83,11 +90,27 @@ def remove(name: str, files: Mapping[str, File]) -> None:
 
 def describe(name: str) -> dict[str, File]:
     """The model's files as the hub has them today, for a profile that is about to be fitted."""
-    try:
-        paths = {file: try_to_load_from_cache(name, file) for file in FILES}
-        found = {
+
+    def get(*files: str) -> dict[str, Path]:
+        paths = {file: try_to_load_from_cache(name, file) for file in files}
+        return {
             f: Path(p if isinstance(p, str) else hf_hub_download(name, f)) for f, p in paths.items()
         }
+
+    try:
+        found = get("config.json", "tokenizer.json")
+        try:
+            found |= get(_WEIGHTS)
+        except RemoteEntryNotFoundError:
+            found |= get(_SHARDS)
+            shards = json.loads(found[_SHARDS].read_bytes())["weight_map"].values()
+            found |= get(*sorted(set(shards)))
+    except RemoteEntryNotFoundError as error:
+        raise SeamlineError(
+            "model_unavailable",
+            f"{name} lacks config.json, tokenizer.json or weights in safetensors. Seamline reads "
+            "no other kind, since a pickle can run code.",
+        ) from error
     except Exception as error:
         # The hub's client passes on the errors of whichever HTTP library it uses.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

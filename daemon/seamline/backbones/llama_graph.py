@@ -8,22 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seamline.backbones.graph import FLOAT, INT32, INT64, MICROSOFT, Graph
-from seamline.errors import SeamlineError
 
 Matrix = NDArray[np.float32]
 Weights = Callable[[str], Matrix]
 
 _POSITIONS = 2048
-
-
-def require_supported(name: str, config: dict[str, Any]) -> None:
-    unusual = any(config.get(key) for key in ("rope_scaling", "attention_bias", "mlp_bias"))
-    if config.get("model_type") != "llama" or unusual:
-        raise SeamlineError(
-            "model_unavailable",
-            f"{name} is not a plain Llama model, so it cannot run in 8 bits. "
-            "Set SEAMLINE_DEVICE=cpu-fp32 to run it through torch.",
-        )
 
 
 def write_body(config: dict[str, Any], weights: Weights, layers: Sequence[int], path: Path) -> None:

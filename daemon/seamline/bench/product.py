@@ -27,7 +27,7 @@ class Product:
     def operations(self, text: str) -> float:
         sentences = [passage.text for passage in prepare(text).prose]
         total = 0.0
-        for view, weights in zip(self._detector.views, self._weights, strict=True):
+        for view, weights in zip(self._detector.placement.views, self._weights, strict=True):
             lengths = [len(tokens) for tokens in view.tokenize(sentences)]
             total += (
                 2 * weights * sum(sum(lengths[w.start : w.end]) for w in plan(lengths, view.reach))
@@ -46,7 +46,9 @@ class Product:
             sum(math.prod(tensor.dims) for tensor in graph.initializer if tensor.name in used)
         ]
         if spec := profile.manifest.perplexity_model:
-            with safe_open(hub.fetch(spec.name, spec.files) / "model.safetensors", "np") as file:
-                shapes = [file.get_slice(name).get_shape() for name in file.keys()]  # noqa: SIM118
+            shapes = []
+            for name in hub.weights(spec.files):
+                with safe_open(spec.fetched() / name, "np") as file:
+                    shapes += [file.get_slice(key).get_shape() for key in file.keys()]  # noqa: SIM118
             counts.append(sum(math.prod(shape) for shape in shapes if len(shape) == 2))
         return counts

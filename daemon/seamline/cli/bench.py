@@ -28,15 +28,18 @@ def run(args: argparse.Namespace) -> None:
     texts = _read(path) if path else _python_prose()
     random.Random(0).shuffle(texts)
     sample = texts[: args.limit]
+    names = args.model or [e["name"] for e in catalogue.entries() if e["installed"] or e["active"]]
+    for name in names:
+        catalogue.named(name)
     report: Figures = {
         "machine": f"{platform.system()} {platform.machine()}, {settings.threads()} threads",
         "texts": f"{len(sample)} texts of {path or 'the Python reference'}",
-        "contenders": measure.side_by_side([PEER, *catalogue.names()], sample),
+        "contenders": measure.side_by_side([PEER, *names], sample),
         "matrix_peak": matrix_peak.measure(),
         "daemon_bytes": own_daemon.resident_bytes(sample[0]),
     }
     if not args.no_long:
-        report["long"] = {name: measure.long_texts(name, texts) for name in catalogue.names()}
+        report["long"] = {name: measure.long_texts(name, texts) for name in names}
     if not args.no_browser:
         try:
             extras.require("bench", "It")

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _load(model: str | None) -> Detector:
     profile = Profile(catalogue.locate(model))
-    if not catalogue.is_installed(profile.manifest):
+    if (spec := profile.manifest.perplexity_model) and not spec.cached():
         print(f"Downloading what `{profile.manifest.name}` needs, once.", file=sys.stderr)
     return Detector(profile)
 

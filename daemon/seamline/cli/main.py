@@ -126,6 +126,9 @@ def _parser() -> argparse.ArgumentParser:
 
     bench = _command(commands, "bench", "bench:run", "time each model beside Fast-DetectGPT")
     bench.add_argument("--texts", type=Path, metavar="FILE", help='{"text"} a line')
+    bench.add_argument(
+        "--model", action="append", metavar="NAME", help="time this one; it may be given again"
+    )
     bench.add_argument("--limit", type=_count, default=30, metavar="N", help="texts to time (30)")
     bench.add_argument("--no-long", action="store_true", help="leave out the long texts")
     bench.add_argument("--no-browser", action="store_true", help="leave out Chromium")
@@ -134,6 +137,7 @@ def _parser() -> argparse.ArgumentParser:
     train = _command(commands, "train", "train:run", "fit the profiles; run again to resume")
     train.add_argument("--out", type=Path, default=Path("trained"), metavar="DIR")
     train.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
+    train.add_argument("--name", help="of the profile that --perplexity-model makes")
     validate = _command(commands, "validate", "train:validate", "measure a training run's parts")
     validate.add_argument("question", choices=("views", "sources", "families", "prose"))
     validate.add_argument("--model", metavar="NAME", help="the profile that `prose` is checked by")
@@ -146,6 +150,12 @@ def _recipe_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), metavar="DIR")
     command.add_argument("--packages", type=Path, metavar="DIR", help="unpacked manuals and books")
     command.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
+    command.add_argument(
+        "--perplexity-model",
+        metavar="NAME",
+        help="fit one profile, on this model of the hub",
+    )
+    command.add_argument("--base", metavar="MODEL", help="whose encoder that one takes (fast)")
     for option, meaning in {
         "encoder": "examples that the encoder is first fine-tuned on",
         "second-round": "new examples for its second round",
@@ -153,5 +163,6 @@ def _recipe_options(command: argparse.ArgumentParser) -> None:
         "held-out": "examples that the fusion is fitted on",
         "human": "human texts that thresholds are set on",
         "generated": "generated examples that probabilities are set on",
+        "precision": "texts on which each precision is compared with full precision",
     }.items():
         command.add_argument(f"--{option}-texts", type=_count, metavar="N", help=meaning)

@@ -2,24 +2,38 @@
 
 import argparse
 import json
+import re
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seamline import extras, settings
 from seamline.errors import SeamlineError
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
 
 if TYPE_CHECKING:
     from seamline.training.stages import Stages
 
 
 def run(args: argparse.Namespace) -> None:
+    names = ["fast"] if args.fast_only else ["fast", "balanced"]
+    if args.perplexity_model:
+        short = re.sub(r"[^a-z0-9]+", "-", args.perplexity_model.rpartition("/")[2].lower())
+        names = [args.name or short.strip("-")[:40]]
+        catalogue.require_plain_name(names[0])
+        if names == ["fast"] or args.fast_only:
+            args.wrong_usage("`fast` has no perplexity model")
+    elif args.name or args.base:
+        args.wrong_usage("--name and --base go with --perplexity-model")
     stages = _stages(args)
     from seamline.training import pipeline
 
-    names = ["fast"] if args.fast_only else ["fast", "balanced"]
     for name in names:
         pipeline.fit(stages, name, args.out)
-    print(f"Done. Try: seamline check --model {args.out / names[-1]} FILE", file=sys.stderr)
+    made = args.out / names[-1]
+    print(f"Done. Try: seamline check --model {made} FILE", file=sys.stderr)
+    print(f"To have it in the tray: seamline models add {made}", file=sys.stderr)
 
 
 def validate(args: argparse.Namespace) -> None:
@@ -42,7 +56,7 @@ def validate(args: argparse.Namespace) -> None:
 
 def _stages(args: argparse.Namespace) -> "Stages":
     extras.require("train", "Training")
-    from seamline.training.recipe import Recipe
+    from seamline.training.recipe import ON_A_BASE, Recipe
     from seamline.training.stages import Stages
 
     counts = {name: n for name, n in vars(args).items() if name.endswith("_texts") and n}
@@ -50,4 +64,8 @@ def _stages(args: argparse.Namespace) -> "Stages":
     print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
     if not args.packages:
         print("Without --packages, no manuals, licences or old books are learnt.", file=sys.stderr)
-    return Stages(args.corpus, args.packages, work, Recipe(**counts))
+    if not args.perplexity_model:
+        return Stages(args.corpus, args.packages, work, Recipe(**counts))
+    recipe = replace(ON_A_BASE, perplexity_model=args.perplexity_model, **counts)
+    base = Profile(catalogue.locate(args.base or "fast"))
+    return Stages(args.corpus, args.packages, work, recipe, base)

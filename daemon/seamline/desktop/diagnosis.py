@@ -8,13 +8,16 @@ from typing import Any
 
 from seamline import extras, settings
 from seamline.backbones import hub
+from seamline.backbones.runtimes import Runtime
 from seamline.desktop import browsers, launchers
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
+from seamline.profiles.manifest import Manifest
 from seamline.profiles.profile import Profile
 from seamline.service import client, lifecycle, pairing
 
 _SET_UP = "In Seamline's folder, run: python3 installer/run.py"
+_RESTORE = "In Seamline's folder, run: git restore models (or install Seamline again)"
 
 
 @dataclass(frozen=True)
@@ -69,36 +72,46 @@ def _settings() -> Iterator[Finding]:
 
 
 def _device(health: dict[str, Any] | None) -> Iterator[Finding]:
-    asked, device = settings.device(), health and health["device"]
-    yield Finding("device", device or f"none in use; the setting is {asked}")
-    if asked == "auto" and shutil.which("nvidia-smi") and not extras.installed("torch"):
-        yield Finding("device", "an NVIDIA GPU is not being used", _SET_UP)
+    asked, precision = settings.device(), settings.precision()
+    if health and health["device"]:
+        yield Finding("device", str(Runtime(health["device"], health["precision"])))
+    else:
+        yield Finding("device", f"none in use; the setting is {asked}, in precision {precision}")
+    if asked == "auto" and shutil.which("nvidia-smi") and not extras.installed("quantize"):
+        use = "without quantization" if extras.installed("torch") else "not at all"
+        yield Finding("device", f"an NVIDIA GPU is used {use}", _SET_UP)
 
 
 def _models(deep: bool) -> Iterator[Finding]:
     for entry in catalogue.entries():
-        name, problem = entry["name"], entry["problem"]
+        name = entry["name"]
         pull = f"seamline models pull {name}"
-        if problem or (deep and (problem := _damage(catalogue.named(name)))):
-            yield Finding("models", f"{name}: {problem}", pull, entry["active"])
+        if problem := entry["problem"] or (deep and _own_damage(name)):
+            added = catalogue.named(name).parent == catalogue.added_folder()
+            remedy = f"seamline models remove {name}, then add it again" if added else _RESTORE
+            yield Finding("models", f"{name}: {problem}", remedy, entry["active"])
+        elif deep and (file := _damaged_download(name)):
+            yield Finding("models", f"{name}: {file} is damaged", pull, entry["active"])
         elif entry["installed"]:
             yield Finding("models", f"{name}: installed")
         else:
             yield Finding("models", f"{name}: not downloaded", pull if entry["active"] else None)
 
 
-def _damage(folder: Path) -> str | None:
+def _own_damage(name: str) -> str | None:
     try:
-        profile = Profile(folder)
-        for file in profile.manifest.files:
-            profile.file(file)
+        Profile(catalogue.named(name)).verify()
     except SeamlineError as error:
         return error.message
-    if (spec := profile.manifest.perplexity_model) and (source := spec.cached()):
-        for file, expected in spec.files.items():
-            if not hub.is_whole(source / file, expected):
-                return f"{source / file} is damaged"
     return None
+
+
+def _damaged_download(name: str) -> Path | None:
+    spec = Manifest.load(catalogue.named(name)).perplexity_model
+    if not spec or not (source := spec.cached()):
+        return None
+    files = spec.files.items()
+    return next((source / f for f, wanted in files if not hub.is_whole(source / f, wanted)), None)
 
 
 def _pairing() -> Iterator[Finding]:

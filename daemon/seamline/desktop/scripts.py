@@ -9,7 +9,14 @@ from seamline.settings import config_folder
 from seamline.storage import write_text
 
 # A program started from the desktop has none of the shell's variables.
-_CARRIED = ("SEAMLINE_HOME", "SEAMLINE_DEVICE", "SEAMLINE_THREADS", "HF_HOME", "HF_HUB_CACHE")
+_CARRIED = (
+    "SEAMLINE_HOME",
+    "SEAMLINE_DEVICE",
+    "SEAMLINE_PRECISION",
+    "SEAMLINE_THREADS",
+    "HF_HOME",
+    "HF_HUB_CACHE",
+)
 NAMES = ("native-host", "native-host.bat", "seamline", "seamline.pyw")
 
 

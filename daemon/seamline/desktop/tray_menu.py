@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from seamline.backbones.runtimes import Runtime
 from seamline.profiles.catalogue import Entry
 from seamline.service.pairing_codes import MINUTES
 
@@ -16,7 +17,6 @@ _HEADLINES = {
     "idle": "Ready; the model loads at the next check",
     "failed": "Failed",
 }
-_DEVICES = {"cpu": "CPU", "cuda": "GPU (CUDA)", "mps": "GPU (Apple)"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def items(
     # On some desktops a menu closes when it is drawn anew, so a check leaves it as it is.
     steady = state | {"status": "ready"} if state["status"] == "working" else state
     problem = textwrap.wrap(state["message"] or "", 60, max_lines=5, placeholder="… See the log.")
-    device = _DEVICES.get(state["device"], state["device"] or "none in use")
+    device = Runtime(state["device"], state["precision"]) if state["device"] else "none in use"
     pairing = [f"Pairing code: {code}", f"Type it into the extension within {MINUTES} minutes"]
     return [
         *map(Item, [headline(steady), *problem]),

@@ -4,18 +4,20 @@ import contextlib
 import hashlib
 import time
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from seamline.arrays import Floats
+from seamline.backbones.runtimes import Runtime
 from seamline.backbones.windows import plan
 from seamline.detect import verdict
 from seamline.detect.evidence import Evidence
+from seamline.detect.placement import Placement
 from seamline.detect.result import Result
-from seamline.features.views import EncoderView, PerplexityView, Tokens, View
+from seamline.features.views import Tokens, View
 from seamline.limits import require_within_limit
 from seamline.profiles.profile import Profile
 from seamline.text.document import prepare
@@ -33,17 +35,12 @@ class Step:
 
 
 class Detector:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, order: Sequence[Runtime] = ()) -> None:
+        """`order` is the runtimes to try, in place of those that the settings lead to."""
         self.profile = profile
-        self.device = "cpu"
+        self.placement = Placement(profile, order)
         self.seconds: dict[str, float] = defaultdict(float)
         """Time spent in each stage so far."""
-        files = profile.file("encoder.onnx"), profile.file("tokenizer.json")
-        self.views: list[View] = [EncoderView(*files, profile.manifest.topology)]
-        if spec := profile.manifest.perplexity_model:
-            perplexity = PerplexityView(spec)
-            self.views.append(perplexity)
-            self.device = perplexity.model.device
         self._thread_pools = ThreadpoolController()
         # Scores of recent windows by their hash, for a repeated or grown selection. No text.
         self._remembered: OrderedDict[bytes, Floats] = OrderedDict()
@@ -60,20 +57,32 @@ class Detector:
     def steps(self, text: str) -> Generator[Step, None, Result]:
         """Pause before each window. Dropping the generator cancels the check."""
         require_within_limit(len(text))
+        while True:
+            self.placement.load()
+            runtime = self.placement.runtime
+            try:
+                return (yield from self._steps(text, self.placement.views, runtime))
+            except RuntimeError as error:
+                # It starts over, since each precision has a threshold of its own.
+                self.placement.give_up(runtime, error)
+
+    def _steps(
+        self, text: str, views: list[View], runtime: Runtime
+    ) -> Generator[Step, None, Result]:
         with self._stage("text"):
             document = prepare(text)
             if document.unfit:
                 return verdict.unjudged(document, self.profile)
             sentences = [passage.text for passage in document.prose]
-            tokens = [view.tokenize(sentences) for view in self.views]
-        plans = [plan([*map(len, t)], v.reach) for v, t in zip(self.views, tokens, strict=True)]
+            tokens = [view.tokenize(sentences) for view in views]
+        plans = [plan([*map(len, t)], v.reach) for v, t in zip(views, tokens, strict=True)]
         done, total, rows = 0, sum(map(len, plans)), []
-        for view, ids, windows in zip(self.views, tokens, plans, strict=True):
+        for view, ids, windows in zip(views, tokens, plans, strict=True):
             scored = []
             for window in windows:
                 yield Step(done, total)
                 with self._stage(view.name):
-                    read = self._read(view, ids[window.start : window.end])
+                    read = self._read(view, runtime, ids[window.start : window.end])
                 scored.append(read[window.scored])
                 done += 1
             rows.append(np.vstack(scored))
@@ -83,13 +92,13 @@ class Detector:
             evidence = Evidence.gather(
                 sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probes
             )
-            return verdict.judged(document, self.profile, evidence)
+            return verdict.judged(document, self.profile, evidence, runtime.precision)
 
     def forget(self) -> None:
         self._remembered.clear()
 
-    def _read(self, view: View, window: Tokens) -> Floats:
-        key = hashlib.sha256(repr((view.name, window)).encode()).digest()
+    def _read(self, view: View, runtime: Runtime, window: Tokens) -> Floats:
+        key = hashlib.sha256(repr((view.name, runtime, window)).encode()).digest()
         rows = self._remembered.pop(key, None)
         self._remembered[key] = rows = view.read(window) if rows is None else rows
         while (

@@ -52,8 +52,9 @@ def unjudged(document: Document, profile: Profile) -> Result:
     }
 
 
-def judged(document: Document, profile: Profile, evidence: Evidence) -> Result:
+def judged(document: Document, profile: Profile, evidence: Evidence, precision: str) -> Result:
     score, decoding = profile.heads.fusion.judge(evidence, profile.ngram_heads)
+    score -= profile.manifest.threshold_rise(precision)
     if not math.isfinite(score):
         # NaN is below no threshold and above none, and must not come out as "human".
         raise SeamlineError("internal", "The model gave no usable score for this text.")

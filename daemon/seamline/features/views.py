@@ -12,6 +12,7 @@ import numpy as np
 from seamline.arrays import Floats
 from seamline.backbones import causal, encoder_input
 from seamline.backbones.onnx_session import open_session
+from seamline.backbones.runtimes import Runtime
 from seamline.backbones.windows import Reach, plan
 from seamline.families import FAMILIES
 from seamline.features.hidden_states import sentence_means
@@ -39,9 +40,16 @@ class EncoderView:
     name = "encoder"
     reach = Reach(size=420, before=50, after=30)
 
-    def __init__(self, graph: Path, tokenizer: Path, topology: bool = False) -> None:
+    def __init__(
+        self, graph: Path, tokenizer: Path, topology: bool = False, device: str = "cpu"
+    ) -> None:
         self._topology = topology
-        self._session = open_session(graph)
+        if device == "cuda":
+            from seamline.backbones.torch_graph import TorchGraph
+
+            self._session = TorchGraph(graph, device)
+        else:
+            self._session = open_session(graph)
         self._tokenizer = encoder_input.load_tokenizer(str(tokenizer))
 
     def tokenize(self, sentences: Sequence[str]) -> list[list[int]]:
@@ -69,8 +77,8 @@ class PerplexityView:
     name = "perplexity model"
     reach = Reach(size=480, before=50, after=0)
 
-    def __init__(self, spec: causal.CausalSpec) -> None:
-        self._tokenizer, self.model = causal.load(spec)
+    def __init__(self, spec: causal.CausalSpec, runtime: Runtime) -> None:
+        self._tokenizer, self.model = causal.load(spec, runtime)
 
     def tokenize(self, sentences: Sequence[str]) -> list[list[int]]:
         spaced = [" " + sentence if i else sentence for i, sentence in enumerate(sentences)]

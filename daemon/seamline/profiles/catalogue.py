@@ -1,5 +1,6 @@
 """Which profiles there are, and which one is in use."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +57,11 @@ def named(name: str) -> Path:
     return folder
 
 
+def require_plain_name(name: str) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
+        raise SeamlineError("bad_request", "A model's name is up to 40 of a-z, 0-9, - and _.")
+
+
 def entries() -> list[Entry]:
     active = Settings.load().model
     return [_entry(name, name == active) for name in names()]
@@ -79,13 +85,14 @@ def _entry(name: str, active: bool) -> Entry:
         # One damaged profile must not hide the others.
         entry["problem"] = str(error)
         return entry
-    entry["installed"], entry["size"] = is_installed(manifest), own + (spec.size if spec else 0)
+    entry["installed"], entry["size"] = has_arrived(name), own + (spec.size if spec else 0)
     entry["description"], entry["version"] = manifest.description, manifest.version
     return entry
 
 
-def is_installed(manifest: Manifest) -> bool:
-    return not manifest.perplexity_model or bool(manifest.perplexity_model.cached())
+def has_arrived(name: str) -> bool:
+    spec = Manifest.load(named(name)).perplexity_model
+    return not spec or bool(spec.cached())
 
 
 def use(name: str) -> None:

@@ -1,6 +1,5 @@
 """Downloads, adds and removes profiles."""
 
-import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -17,8 +16,7 @@ from seamline.settings import Settings
 def pull(name: str, watch: hub.Watch = lambda *_: None) -> None:
     """Check all of a profile's files, and download those that are missing or damaged."""
     profile = Profile(catalogue.named(name))
-    for file in profile.manifest.files:
-        profile.file(file)
+    profile.verify()
     if spec := profile.manifest.perplexity_model:
         hub.fetch(spec.name, spec.files, watch)
 
@@ -32,8 +30,7 @@ def add(folder: Path, name: str | None = None) -> str:
     profile, taken = Profile(folder), catalogue.names()
     own = profile.manifest.name
     name = name or (f"my-{own}" if own in taken else own)
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
-        raise SeamlineError("bad_request", "A model's name is up to 40 of a-z, 0-9, - and _.")
+    catalogue.require_plain_name(name)
     if name in taken:
         raise SeamlineError("bad_request", f"There is a model `{name}` already. Give a --name.")
     catalogue.added_folder().mkdir(parents=True, exist_ok=True)

@@ -1,13 +1,14 @@
 """A profile's manifest.json."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
 from seamline.backbones.causal import CausalSpec
+from seamline.backbones.runtimes import FULL, ONNX
 from seamline.detect.calibration import Calibration
 from seamline.errors import SeamlineError
 from seamline.storage import write_text
@@ -28,6 +29,23 @@ class FalseAlarms:
 
 
 @dataclass(frozen=True)
+class Precision:
+    """How one precision of the perplexity model compared with full precision."""
+
+    offered: bool
+    threshold_rise: float
+    """What it needs to keep the false alarms as rare as they are where the profile was fitted."""
+    texts: int
+    same_verdict: float
+    same_onset: float | None
+    human_flagged: int
+    score_error: float
+    """The mean distance of a text's score from full precision's, in log-odds."""
+    surprisal_error: float
+    """The same for a sentence's mean surprisal, in nats."""
+
+
+@dataclass(frozen=True)
 class Manifest:
     name: str
     version: str
@@ -41,6 +59,14 @@ class Manifest:
     calibration: Calibration
     false_alarms: FalseAlarms
     recipe: dict[str, Any]
+    precisions: dict[str, Precision] = field(default_factory=dict)
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for name, found in self.precisions.items() if found.offered] or [ONNX, FULL]
+
+    def threshold_rise(self, precision: str) -> float:
+        return self.precisions[precision].threshold_rise if precision in self.precisions else 0
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":

@@ -16,6 +16,10 @@ class Profile:
         self.ngram_heads = NgramHeads.load(self.file("ngrams.npz"))
         self.heads = Heads.load(self.file("heads.npz"))
 
+    def verify(self) -> None:
+        for name in self.manifest.files.keys() - {"ngrams.npz", "heads.npz"}:
+            self.file(name)
+
     def file(self, name: str) -> Path:
         """The path of one of the profile's files, once it is known to be the right one."""
         path = self.manifest.path(self._folder, name)

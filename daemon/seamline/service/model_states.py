@@ -6,7 +6,6 @@ from typing import Any
 
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
-from seamline.profiles.manifest import Manifest
 from seamline.service import protocol
 from seamline.service.worker_process import Order
 
@@ -34,9 +33,7 @@ class ModelStates:
         return any(state["type"] in _COMING for state in self.states.values())
 
     def has_arrived(self, model: str) -> bool:
-        if self.stage(model) in ("loaded", "loading"):
-            return True
-        return catalogue.is_installed(Manifest.load(catalogue.named(model)))
+        return self.stage(model) in ("loaded", "loading") or catalogue.has_arrived(model)
 
     def load(self, model: str) -> None:
         if self.stage(model) not in (*_COMING, "loaded"):
@@ -57,7 +54,7 @@ class ModelStates:
         model = event["model"]
         self.states[model] = event
         if event["type"] not in _COMING:
-            _log.info("Model %s: %s", model, event.get("message", "ready"))
+            _log.info("Model %s: %s", model, event["message"] or "ready")
         if model != self.wanted:
             return
         if event["type"] == "loaded":

@@ -85,7 +85,7 @@ class Supervisor:
         self._changed()
 
     def state(self) -> dict[str, Any]:
-        state = dict.fromkeys(("model", "device", "message", "switching_to"))
+        state = dict.fromkeys(("model", "device", "precision", "message", "switching_to"))
         try:
             model = Settings.load().model
             catalogue.named(model)
@@ -98,7 +98,8 @@ class Supervisor:
             "status": "working" if self._checks and status == "ready" else status,
             "model": model,
             "device": known.get("device"),
-            "message": known.get("message") or self.models.problem or self._crash,
+            "precision": known.get("precision"),
+            "message": self.models.problem or known.get("message") or self._crash,
             "switching_to": self.models.wanted,
             "downloads": {
                 name: round(other.get("done", 0) / other.get("total", 1), 2)

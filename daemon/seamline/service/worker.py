@@ -14,14 +14,13 @@ import threading
 import traceback
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, TextIO
 
 from seamline.detect.detector import Detector, Step
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue, library
-from seamline.profiles.manifest import Manifest
 from seamline.profiles.profile import Profile
 from seamline.service import protocol
 
@@ -103,14 +102,14 @@ class Worker:
             del self._detectors[model]
             self._emit({"type": "failed", "model": model, **_explain(failure).to_dict()})
         else:
-            about = {"device": detector.result().device, "downloaded": downloaded}
-            self._emit({"type": "loaded", "model": model, **about})
+            placement = detector.result().placement
+            about = {**asdict(placement.runtime), "message": placement.notice}
+            self._emit({"type": "loaded", "model": model, "downloaded": downloaded, **about})
 
     def _advance(self, id: str) -> None:
         job = self._jobs[id]
         try:
-            job.steps = job.steps or job.detector.result().steps(job.text)
-            step = next(job.steps)
+            step = self._next_step(job)
         except StopIteration as stop:
             self._emit({"type": "result", "id": id, "result": stop.value})
             del self._jobs[id]
@@ -121,13 +120,23 @@ class Worker:
             job.left = len(job.text) * (1 - step.done / step.total)
             self._emit(protocol.progress(id, "scoring", step.done, step.total))
 
+    def _next_step(self, job: _Job) -> Step:
+        detector = job.detector.result()
+        job.steps, runtime = job.steps or detector.steps(job.text), detector.placement.runtime
+        try:
+            return next(job.steps)
+        finally:
+            for model, held in self._detectors.items():
+                if held is job.detector and detector.placement.runtime != runtime:
+                    self._report_loaded(model, held, downloaded=False)
+
     def _emit(self, event: object) -> None:
         print(json.dumps(event), file=self._events, flush=True)
 
 
 def _waiting_for(model: str) -> protocol.Stage:
     try:
-        here = catalogue.is_installed(Manifest.load(catalogue.named(model)))
+        here = catalogue.has_arrived(model)
     except SeamlineError:
         # The load is about to fail for the same cause, and will report it.
         return "loading"

@@ -12,7 +12,6 @@ from seamline.detect.decoder import Decoding
 from seamline.detect.evidence import Evidence
 from seamline.detect.heads import Heads
 from seamline.detect.ngram_heads import NgramHeads
-from seamline.profiles.manifest import FalseAlarms
 from seamline.progress import track
 from seamline.training import lengths, source
 from seamline.training.corpus import Text
@@ -30,8 +29,8 @@ def calibrate(
     human: Mapping[int, Sequence[Evidence]],
     generated: Sequence[Evidence],
     generated_texts: Sequence[Text],
-) -> tuple[Calibration, FalseAlarms]:
-    """`human` holds texts by their length in words."""
+) -> tuple[Calibration, Floats]:
+    """`human` holds texts by their length. The whole ones' margins are returned too."""
     by_length = {
         words: np.array(
             [heads.fusion.judge(e, ngrams)[0] for e in track(texts, f"{words:,} human words")]
@@ -67,8 +66,7 @@ def calibrate(
         *_onset(onsets),
         *source.calibrate(heads.source, source.Cases.of(generated, generated_texts, ngrams)),
     )
-    where = "the human texts that the threshold was set on"
-    return calibration, FalseAlarms(int((of_human > 0).sum()), len(of_human), where)
+    return calibration, of_human
 
 
 def _thresholds(by_length: Mapping[int, Floats], rate: float) -> Thresholds:

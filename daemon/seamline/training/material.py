@@ -8,6 +8,7 @@ from functools import cached_property
 from seamline.errors import SeamlineError
 from seamline.limits import MIN_WORDS
 from seamline.text.document import count_words
+from seamline.training import lengths
 from seamline.training.corpus import Text
 from seamline.training.examples import draw, draw_human, draw_paragraphs, draw_whole
 from seamline.training.recipe import Recipe
@@ -90,6 +91,13 @@ class Material:
                 :count
             ]
         ]
+
+    def for_precisions(self) -> list[Text]:
+        half = max(self.recipe.precision_texts // 2, 1)
+        human = [lengths.opening(text, lengths.SHORT[-1]) for text in self.human()[:half]]
+        generated = self.generated()
+        # From both ends, to have switches as well as wholly machine texts.
+        return [*human, *generated[: half - half // 2], *generated[::-1][: half // 2]]
 
 
 def _part(texts: Sequence[Text], held_out: bool) -> list[Text]:

@@ -1,4 +1,4 @@
-"""Fits `fast` and `balanced` on the results of the slow stages, and writes their folders."""
+"""Fits a profile on the results of the slow stages, and writes its folder."""
 
 import math
 import shutil
@@ -8,16 +8,18 @@ from pathlib import Path
 from seamline.backbones import hub
 from seamline.detect.evidence import Evidence, Probes
 from seamline.detect.heads import Heads
-from seamline.profiles.manifest import SHARED_FILES, Manifest
+from seamline.profiles.manifest import SHARED_FILES, FalseAlarms, Manifest
 from seamline.storage import replacing
-from seamline.training import calibration, heads, lengths, source
+from seamline.training import calibration, heads, lengths, precisions, source
 from seamline.training.heads import Reading
 from seamline.training.stages import Stages, digest
 
 _DESCRIPTIONS = {
     "fast": "A small encoder and n-grams. Quick, and needs no download.",
     "balanced": "Adds a small perplexity model, downloaded once. More accurate.",
+    "thorough": "A larger perplexity model, for a GPU or for patience.",
 }
+_MEASURED_ON = "the human texts that the threshold was set on"
 
 
 def fit(stages: Stages, name: str, out: Path) -> None:
@@ -29,7 +31,7 @@ def fit(stages: Stages, name: str, out: Path) -> None:
     fitted = Heads(probes, fusion, source.fit(source.Cases.of(evidence, texts, ngrams)))
 
     generated = stages.readings(material.generated(), "Generated", whole)
-    calibrated, false_alarms = calibration.calibrate(
+    calibrated, margins = calibration.calibrate(
         fitted,
         ngrams,
         _human_by_length(stages, probes, whole),
@@ -37,12 +39,29 @@ def fit(stages: Stages, name: str, out: Path) -> None:
         [reading.text for reading in generated],
     )
 
+    compared = {}
+    if whole:
+        texts = material.for_precisions()
+        read = {
+            precision: [
+                r.evidence(ngrams, probes)
+                for r in stages.readings(texts, precision, True, precision)
+            ]
+            for precision in stages.runtimes
+        }
+        compared = precisions.compare(
+            read, stages.fitted_in, texts, fusion, ngrams, calibrated, margins
+        )
+
     made = dict(
         zip(SHARED_FILES, (stages.encoder, stages.tokenizer, stages.ngrams_file), strict=True)
     )
-    for file, path in made.items():
-        with replacing(out / "fast" / file) as draft:
-            shutil.copyfile(path, draft)
+    # A base that lies elsewhere is copied in, so that the new folder stands by itself.
+    apart = stages.base is not None and stages.encoder.parent != (out / "fast").resolve()
+    if apart or not stages.base:
+        for file, path in made.items():
+            with replacing(out / (name if apart else "fast") / file) as draft:
+                shutil.copyfile(path, draft)
     made["heads.npz"] = out / name / "heads.npz"
     with replacing(made["heads.npz"]) as draft:
         fitted.save(draft)
@@ -50,14 +69,15 @@ def fit(stages: Stages, name: str, out: Path) -> None:
     Manifest(
         name=name,
         version=digest(hashes, calibrated),
-        description=_DESCRIPTIONS[name],
+        description=_DESCRIPTIONS.get(name) or f"Reads with {stages.spec.name}.",
         perplexity_model=stages.spec if whole else None,
         topology=whole,
-        shares="fast" if whole else None,
+        shares="fast" if whole and not apart else None,
         files=hashes,
         calibration=calibrated,
-        false_alarms=false_alarms,
+        false_alarms=FalseAlarms(int((margins > 0).sum()), len(margins), _MEASURED_ON),
         recipe={**asdict(stages.recipe), "corpus": stages.inputs},
+        precisions=compared,
     ).save(out / name)
 
 

@@ -9,10 +9,21 @@ class Recipe:
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     perplexity_model: str = "HuggingFaceTB/SmolLM2-135M"
-    layers: tuple[int, ...] = (8, 15, 22)
     encoder_texts: int = 18000
     second_round_texts: int = 12000
     probe_texts: int = 4000
     held_out_texts: int = 2000
     human_texts: int = 1300
     generated_texts: int = 600
+    precision_texts: int = 200
+
+
+ON_A_BASE = Recipe(
+    encoder_texts=0,
+    second_round_texts=0,
+    probe_texts=700,
+    held_out_texts=800,
+    human_texts=600,
+    generated_texts=200,
+)
+"""For another perplexity model beside a fitted encoder, as `thorough` is. It is dearer to read."""

@@ -2,18 +2,21 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import torch
 
-from seamline import settings
+from seamline import extras, settings
 from seamline.arrays import Floats
-from seamline.backbones import hub
+from seamline.backbones import causal, causal_onnx, hub, runtimes
 from seamline.backbones.causal import CausalSpec
+from seamline.backbones.runtimes import FULL, ONNX, QUANTIZED, Runtime
 from seamline.detect.ngram_heads import NgramHeads
+from seamline.errors import SeamlineError
 from seamline.features.views import TOPOLOGY_COLUMNS, EncoderView, PerplexityView
+from seamline.profiles.manifest import SHARED_FILES
+from seamline.profiles.profile import Profile
 from seamline.storage import replacing
 from seamline.training import (
     corpus,
@@ -36,7 +39,15 @@ _CACHE_VERSION = 2
 
 
 class Stages:
-    def __init__(self, folder: Path, packages: Path | None, work: Path, recipe: Recipe) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        packages: Path | None,
+        work: Path,
+        recipe: Recipe,
+        base: Profile | None = None,
+    ) -> None:
+        """With a `base`, its encoder and n-grams are taken as they are."""
         self._work, self.recipe = work, recipe
         files = [corpus.split_file(folder, split) for split in ("train", "calibration")]
         self.inputs = {path.name: hub.sha256(path) for path in files}
@@ -52,7 +63,10 @@ class Stages:
             texts.append(corpus.texts_of(records, name, cache))
         self._corpus = self.inputs[files[0].name]
         self._data = self._corpus, self.inputs["prose for train"]
-        self.material = Material(recipe, *texts)
+        self.material, self.base = Material(recipe, *texts), base
+        if base:
+            self.encoder, self.tokenizer, self.ngrams_file = map(base.file, SHARED_FILES)
+            self.hard = []
 
     @cached_property
     def tokenizer(self) -> Path:
@@ -81,8 +95,9 @@ class Stages:
 
     @cached_property
     def encoder(self) -> Path:
-        recipe = replace(self.recipe, held_out_texts=0, human_texts=0, generated_texts=0)
-        path = self._cached("encoder.onnx", self._data, recipe)
+        recipe = self.recipe
+        counts = recipe.encoder_texts, recipe.second_round_texts, recipe.probe_texts
+        path = self._cached("encoder.onnx", self._data, recipe.encoder, self.spec, counts)
         if not path.exists():
             plain = [*self.hard, *self.material.second_round()]
             taught = curriculum.taught(self._read(self.material.for_teacher(), "Teacher"))
@@ -111,20 +126,41 @@ class Stages:
 
     @cached_property
     def spec(self) -> CausalSpec:
-        name = self.recipe.perplexity_model
-        return CausalSpec(name, self.recipe.layers, hub.describe(name))
+        return causal.describe(self.recipe.perplexity_model)
+
+    @cached_property
+    def runtimes(self) -> dict[str, Runtime]:
+        """Each precision that the perplexity model can run in here."""
+        device = runtimes.device()
+        found = [Runtime()] if causal_onnx.supports(self.spec) else []
+        found += [Runtime(device, FULL), Runtime(device, "half")]
+        if extras.installed("quantize"):
+            found += [Runtime("cuda" if device == "cuda" else "cpu", p) for p in QUANTIZED]
+        return {runtime.precision: runtime for runtime in found}
+
+    @cached_property
+    def fitted_in(self) -> str:
+        if (asked := settings.precision()) == "auto":
+            return ONNX if ONNX in self.runtimes and runtimes.device() == "cpu" else FULL
+        if asked not in self.runtimes:
+            known = ", ".join(self.runtimes)
+            message = f"SEAMLINE_PRECISION is {asked}, but here {self.spec.name} runs in: {known}."
+            raise SeamlineError("bad_settings", message)
+        return asked
 
     @cached_property
     def for_probes(self) -> probes.Read:
         return self._read(self.material.for_probes(self.hard), "Probes")
 
-    def readings(self, texts: Sequence[Text], label: str, whole: bool) -> list[Reading]:
+    def readings(
+        self, texts: Sequence[Text], label: str, whole: bool, precision: str | None = None
+    ) -> list[Reading]:
         """With every view if `whole`, and otherwise with those of `fast`."""
         encoded = self.encoder_rows(texts, label)
         if not whole:
             cut = [rows[:, : TOPOLOGY_COLUMNS.start] for rows in encoded]
             return [Reading(*pair) for pair in zip(texts, cut, strict=True)]
-        read = zip(self._read(texts, label), encoded, strict=True)
+        read = zip(self._read(texts, label, precision), encoded, strict=True)
         return [Reading(text, rows, perplexity) for (text, perplexity), rows in read]
 
     def encoder_rows(self, texts: Sequence[Text], label: str) -> list[Floats]:
@@ -135,14 +171,11 @@ class Stages:
     def _encoder_view(self) -> EncoderView:
         return EncoderView(self.encoder, self.tokenizer, topology=True)
 
-    @cached_property
-    def _perplexity_view(self) -> PerplexityView:
-        return PerplexityView(self.spec)
-
-    def _read(self, texts: Sequence[Text], label: str) -> probes.Read:
-        view = self._perplexity_view
-        cache = self._cached("perplexity-rows.sqlite", self.spec, view.model.device)
-        return list(zip(texts, feature_cache.rows(view, texts, cache, label), strict=True))
+    def _read(self, texts: Sequence[Text], label: str, precision: str | None = None) -> probes.Read:
+        runtime = self.runtimes[precision or self.fitted_in]
+        cache = self._cached("perplexity-rows.sqlite", self.spec, runtime)
+        rows = feature_cache.rows(PerplexityView(self.spec, runtime), texts, cache, label)
+        return list(zip(texts, rows, strict=True))
 
     def _cached(self, name: str, *inputs: object) -> Path:
         return self._work / f"{digest(_CACHE_VERSION, *inputs)}-{name}"

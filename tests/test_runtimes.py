@@ -1,0 +1,154 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import seamline
+from samples import HUMAN, MIXED, long_text
+from seamline.backbones import causal_torch, runtimes
+from seamline.backbones.onnx_session import open_session
+from seamline.backbones.runtimes import Runtime
+from seamline.backbones.torch_graph import TorchGraph
+from seamline.desktop import tray_menu
+from seamline.detect.detector import Detector
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+from seamline.service import worker
+from seamline.training.precisions import threshold_rise
+
+EVERY = ["onnx", "full", "half", "int8", "nf4"]
+ON_THE_CPU = Runtime("cpu", "onnx")
+
+
+@pytest.fixture(scope="module")
+def exact(balanced):
+    return Detector(balanced.profile, [Runtime("cpu", "full")])
+
+
+def run_out_of_memory(*_):
+    raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 MiB.")
+
+
+@pytest.mark.parametrize(
+    ("precision", "agreement", "layer"),
+    [
+        ("onnx", 0.995, None),
+        ("half", 0.9999, "Linear"),
+        ("int8", 0.99, "Linear8bitLt"),
+        ("nf4", 0.93, "Linear4bit"),
+    ],
+)
+def test_each_precision_agrees_with_full_precision(exact, precision, agreement, layer):
+    other = Detector(exact.profile, [Runtime("cpu", precision)])
+    (_, view), (_, true_view) = other.placement.views, exact.placement.views
+    ids = view.tokenize([MIXED])[0][:120]
+    (tokens, states), (true_tokens, true_states) = view.model.run(ids), true_view.model.run(ids)
+    for column in (0, 1):
+        assert np.corrcoef(tokens[:, column], true_tokens[:, column])[0, 1] > agreement
+    assert np.corrcoef(np.log1p(tokens[:, 2]), np.log1p(true_tokens[:, 2]))[0, 1] > agreement - 0.01
+    assert 0 < np.linalg.norm(states - true_states) < 0.4 * np.linalg.norm(true_states)
+    if layer:
+        assert type(view.model.network.model.layers[0].mlp.up_proj).__name__ == layer
+    assert other.check(MIXED)["verdict"] == "mixed"
+
+
+def test_the_encoder_and_its_distances_come_out_the_same_through_torch(fast):
+    graph = fast.profile.file("encoder.onnx")
+    ids = {"ids": np.array(fast.placement.views[0].tokenize([HUMAN]))}
+    outputs = zip(
+        TorchGraph(graph, "cpu").run(None, ids), open_session(graph).run(None, ids), strict=True
+    )
+    for ours, theirs in outputs:
+        assert np.abs(ours - theirs).mean() < 0.02 * theirs.std()
+
+
+def test_the_encoder_keeps_every_tensor_on_its_device(fast):
+    # torch's "meta" device refuses a tensor from the CPU as CUDA does, but has no data to return.
+    graph = TorchGraph(fast.profile.file("encoder.onnx"), "meta")
+    with pytest.raises(NotImplementedError, match="Cannot copy out of meta tensor"):
+        graph.run(None, {"ids": np.array([[101, 2000, 102]])})
+
+
+@pytest.mark.parametrize(
+    ("device", "asked", "offered", "order"),
+    [
+        ("cuda", None, EVERY, "cuda int8, cuda nf4, cpu onnx"),
+        ("cuda", None, EVERY[:4], "cuda int8, cpu onnx"),
+        ("cuda", None, ["full"], "cuda full, cpu full"),
+        ("cuda", "nf4", EVERY, "cuda nf4, cpu onnx"),
+        ("mps", None, EVERY, "mps half, cpu onnx"),
+        ("mps", None, EVERY[:2], "mps full, cpu onnx"),
+        ("cpu", None, EVERY, "cpu onnx"),
+    ],
+)
+def test_a_device_takes_only_precisions_whose_verdicts_hold(device, asked, offered, order):
+    expected = [Runtime(*pair.split()) for pair in order.split(", ")]
+    assert runtimes.in_order(device, asked, offered) == expected
+
+
+def test_a_precision_that_is_not_offered_is_refused_with_those_that_are(monkeypatch):
+    monkeypatch.setenv("SEAMLINE_PRECISION", "nf4")
+    assert runtimes.chosen("mine", EVERY) == [Runtime("cpu", "nf4")]
+    with pytest.raises(seamline.SeamlineError, match=r"`mine` have not been shown .* onnx, full"):
+        runtimes.chosen("mine", EVERY[:2])
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
+def test_a_gpu_that_was_asked_for_and_is_missing_is_an_error(fast, monkeypatch):
+    monkeypatch.setenv("SEAMLINE_DEVICE", "cuda")
+    with pytest.raises(seamline.SeamlineError, match="finds no cuda device"):
+        Detector(fast.profile)
+
+
+def test_a_model_that_does_not_fit_loads_on_the_cpu_and_says_so(balanced, monkeypatch, caplog):
+    monkeypatch.setattr(causal_torch, "load", run_out_of_memory)
+    order = [Runtime("cpu", "int8"), Runtime("cpu", "nf4"), ON_THE_CPU]
+    assert Detector(balanced.profile, order).check(MIXED) == balanced.check(MIXED)
+    assert "so `balanced` runs on the CPU in 8 bits" in caplog.text
+
+
+def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeypatch):
+    detector = Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
+    monkeypatch.setattr(causal_torch.TorchCausalModel, "run", run_out_of_memory)
+    monkeypatch.setattr(worker, "Detector", lambda _: detector)
+    process, texts = worker.Worker(events := io.StringIO()), {"a": MIXED, "b": long_text(100)}
+    for id, text in texts.items():
+        process._obey({"type": "check", "id": id, "text": text, "model": "balanced"})
+    # In turns, so that the second still holds the old model when the first has moved on.
+    while process._jobs:
+        for id in list(process._jobs):
+            process._advance(id)
+    said = [json.loads(line) for line in events.getvalue().splitlines()]
+    assert {e["id"]: e["result"] for e in said if e["type"] == "result"} == {
+        id: balanced.check(text) for id, text in texts.items()
+    }
+    (moved,) = [event for event in said if event["type"] == "loaded"]
+    state = {"status": "ready", "downloads": {}} | moved
+    menu = " ".join(item.text for item in tray_menu.items(state, [], False, None))
+    assert "Memory ran out" in menu
+    assert "Device: the CPU in 8 bits" in menu
+
+
+def test_another_failure_is_not_taken_for_a_lack_of_memory(balanced, monkeypatch):
+    monkeypatch.setattr(causal_torch, "load", lambda *_: torch.zeros(2) @ torch.zeros(3))
+    with pytest.raises(RuntimeError, match="inconsistent tensor size"):
+        Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
+
+
+def test_a_precisions_own_threshold_decides_its_verdicts():
+    profile = Profile(catalogue.named("balanced"))
+    strict = replace(profile.manifest.precisions["onnx"], threshold_rise=100)
+    profile.manifest.precisions["onnx"] = strict
+    assert Detector(profile).check(MIXED)["verdict"] == "human"
+
+
+def test_a_raised_threshold_keeps_the_false_alarms_of_noisier_scores():
+    rng = np.random.default_rng(0)
+    margins, noise = rng.normal(-2.576, 1, 100_000), rng.normal(0.2, 0.5, 100_000)
+    rise = threshold_rise(margins[:5000], noise[:100], 0.005)
+    assert np.mean(margins + noise > 0) > 0.015
+    assert np.mean(margins + noise > rise) == pytest.approx(0.005, abs=0.002)
+    assert threshold_rise(margins[:5000], np.zeros(100), 0.005) == 0
