@@ -19,7 +19,7 @@ import environment
 def main(args: list[str]) -> int:
     command = args[0] if args else "setup"
     extras = {"test": {"test"}, "lint": {"test", "lint"}, "bench": {"bench"}}
-    extras |= {"train": {"train"}, "validate": {"train"}}
+    extras |= {name: {"train"} for name in ("train", "validate", "eval")}
     python = environment.prepare(extras.get(command, set()))
     if command == "test":
         dev_tools.install_browsers()

@@ -13,6 +13,7 @@ import pytest
 
 from daemons import eventually
 from seamline.desktop import browsers, launchers
+from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.service import lifecycle, server
 
@@ -132,6 +133,25 @@ def test_windows_registry_and_files(registry, monkeypatch):
     browsers.unregister()
     launchers.remove()
     assert not any(registry.values())
+
+
+def test_windows_gets_a_start_menu_shortcut_or_the_cause(registry, tmp_path, monkeypatch):
+    (powershell := tmp_path / "powershell").write_text(
+        '#!/bin/sh\nprintf "%s\\n%s" "$SEAMLINE_TARGET" "$SEAMLINE_ARGUMENTS" > "$SEAMLINE_LINK"'
+    )
+    powershell.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
+    launchers.install()
+    link = tmp_path / "Roaming/Microsoft/Windows/Start Menu/Programs/Seamline.lnk"
+    target, arguments = link.read_text().splitlines()
+    assert target.endswith("pythonw.exe") and arguments.endswith('seamline.pyw" start')
+    launchers.remove()
+    assert not link.exists()
+
+    powershell.write_text("#!/bin/sh\necho Blocked by policy >&2; exit 1")
+    with pytest.raises(SeamlineError, match="shortcut could not be made: Blocked by policy"):
+        launchers.install()
 
 
 def test_doctor_gives_a_remedy_for_each_fault_and_passes_after_setup(home, cli):

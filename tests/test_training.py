@@ -5,7 +5,7 @@ import pytest
 
 import seamline
 from samples import HUMAN, MACHINE, corpus_records
-from seamline.training import corpus, encoder, examples, feature_cache
+from seamline.training import corpus, encoder, examples, feature_cache, fine_tuning
 from seamline.training.corpus import Text
 from seamline.training.recipe import Recipe
 
@@ -18,7 +18,7 @@ SMALL = (
 
 def read(tmp_path, *records):
     (tmp_path / "train.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-    return corpus.read(tmp_path / "train.jsonl", tmp_path / "cache.json")
+    return corpus.read(tmp_path / "train.jsonl", "train", tmp_path / "cache.json")
 
 
 def test_sentences_are_labelled_by_the_spans_and_polish_is_left_out(tmp_path):
@@ -61,7 +61,7 @@ def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(tmp_path, monke
         return real(*args)
 
     monkeypatch.setattr(encoder, "_loss", interrupt_the_third)
-    monkeypatch.setattr(encoder, "_SAVE_EVERY_SECONDS", 0)
+    monkeypatch.setattr(fine_tuning, "_SAVE_EVERY_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         fit("stopped.pt")
     assert fit("stopped.pt").allclose(whole, atol=1e-6)

@@ -9,7 +9,7 @@ _MODULES = {
     "quantize": ("torch", "transformers", "bitsandbytes", "accelerate"),
     "tray": ("pystray", "PIL"),
     "bench": ("torch", "transformers", "playwright"),
-    "train": ("torch", "transformers", "sklearn", "lightgbm"),
+    "train": ("torch", "transformers", "sklearn", "lightgbm", "matplotlib", "tslearn"),
     "topology": ("gudhi",),
 }
 

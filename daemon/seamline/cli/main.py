@@ -11,6 +11,8 @@ from typing import Any
 import seamline
 from seamline.errors import SeamlineError
 
+_CORPUS = "a corpus's folder, or one of RoFT's CSV files"
+
 
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
@@ -134,6 +136,11 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--no-browser", action="store_true", help="leave out Chromium")
     bench.add_argument("--json", action="store_true")
 
+    _training_commands(commands)
+    return parser
+
+
+def _training_commands(commands: Any) -> None:
     train = _command(commands, "train", "train:run", "fit the profiles; run again to resume")
     train.add_argument("--out", type=Path, default=Path("trained"), metavar="DIR")
     train.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
@@ -143,11 +150,30 @@ def _parser() -> argparse.ArgumentParser:
     validate.add_argument("--model", metavar="NAME", help="the profile that `prose` is checked by")
     for command in (train, validate):
         _recipe_options(command)
-    return parser
+
+    score = _command(
+        commands, "eval", "evaluate:run", "score profiles and the RoFT paper's methods"
+    )
+    score.add_argument(
+        "names", nargs="*", metavar="NAME", help="a profile or method (by default, all)"
+    )
+    score.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
+    score.add_argument("--test", type=Path, metavar="FILE", help="in place of its test split")
+    score.add_argument("--texts", type=_count, default=3000, metavar="N", help="to fit on (3000)")
+    score.add_argument(
+        "--transfer",
+        choices=("quick", "all", "none"),
+        default="quick",
+        help="which methods are also scored with a domain or a generator left out (quick)",
+    )
+    score.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
+    score.add_argument("--out", type=Path, default=Path("evaluation"), metavar="DIR")
 
 
 def _recipe_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), metavar="DIR")
+    command.add_argument(
+        "--corpus", type=Path, default=Path("../shared/corpus"), metavar="PATH", help=_CORPUS
+    )
     command.add_argument("--packages", type=Path, metavar="DIR", help="unpacked manuals and books")
     command.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
     command.add_argument(

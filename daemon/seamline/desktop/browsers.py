@@ -13,7 +13,8 @@ from seamline.storage import write_text
 
 HOST = "seamline.host"
 
-# Each browser's folder on Linux and on macOS, and its registry key on Windows.
+# Each browser's folder on Linux and on macOS, and its registry key on Windows. Brave often
+# looks in Chrome's place instead, so that one is needed even where there is no Chrome.
 _CHROMIUM_FAMILY = {
     "Chrome": ("google-chrome", "Google/Chrome", r"Google\Chrome"),
     "Chromium": ("chromium", "Chromium", "Chromium"),

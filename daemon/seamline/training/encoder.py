@@ -1,7 +1,6 @@
 """Fine-tunes the small encoder to say who wrote each sentence, and where the author changes."""
 
 import random
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +15,11 @@ from transformers import AutoModel
 from seamline.arrays import Floats
 from seamline.backbones import encoder_input
 from seamline.families import FAMILIES
-from seamline.progress import track
-from seamline.storage import replacing
+from seamline.training import fine_tuning
 from seamline.training.corpus import Text
 
 _BATCH = 8
 _FIRST_RATE, _LATER_RATE = 2e-4, 1.5e-4
-_SAVE_EVERY_SECONDS = 120
 _FAMILY_WEIGHT, _TEACHER_WEIGHT = 0.25, 0.15
 
 
@@ -76,31 +73,16 @@ def fit(
     torch.manual_seed(0)
     tokenizer = tokenizer_of(name)
     network = Network(name).to(device).train()
-    optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], fused=True)
-    batches = _batches([(encoder_input.tokenize(tokenizer, x.text.sentences), x) for x in lessons])
-    done, rate = 0, _LATER_RATE if start else _FIRST_RATE
     if start:
-        network.load_state_dict(
-            torch.load(start, map_location=device, weights_only=True)["network"]
-        )
-    if checkpoint.exists():
-        state = torch.load(checkpoint, map_location=device, weights_only=True)
-        network.load_state_dict(state["network"])
-        optimizer.load_state_dict(state["optimizer"])
-        done = state["done"]
-    saved, steps = time.monotonic(), len(batches)
-    for step in track(range(done, steps), "Fine-tuning the encoder", steps, done):
-        warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.7 * steps)
-        optimizer.param_groups[0]["lr"] = rate * min(warm_up, decay, 1)
-        _loss(network, tokenizer, batches[step], device, bool(start)).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        if time.monotonic() - saved > _SAVE_EVERY_SECONDS or step + 1 == steps:
-            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-            with replacing(checkpoint) as draft:
-                torch.save({**state, "done": step + 1}, draft)
-            saved = time.monotonic()
+        network.load_state_dict(torch.load(start, map_location="cpu", weights_only=True)["network"])
+    fine_tuning.run(
+        network,
+        _batches([(encoder_input.tokenize(tokenizer, x.text.sentences), x) for x in lessons]),
+        lambda batch: _loss(network, tokenizer, batch, device, bool(start)),
+        _LATER_RATE if start else _FIRST_RATE,
+        checkpoint,
+        "Fine-tuning the encoder",
+    )
     return network.cpu().eval()
 
 

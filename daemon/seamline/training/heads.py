@@ -12,6 +12,7 @@ from seamline.detect.evidence import SIZE_MEASURES, Evidence, Probes
 from seamline.detect.heads import Fusion
 from seamline.detect.network import Network
 from seamline.detect.ngram_heads import NgramHeads
+from seamline.errors import SeamlineError
 from seamline.progress import track
 from seamline.training import boosting, networks, probes
 from seamline.training.corpus import Text
@@ -42,9 +43,9 @@ def held_out_evidence(
     The perplexity model's rows are dear, so the probes learn from the held-out ones too, and each
     of those is judged by probes that were fitted without its group.
     """
-    if not for_probes:
-        return None, [reading.evidence(ngram_heads, None) for reading in held_out]
     also = [(r.text, r.perplexity) for r in held_out if r.perplexity is not None]
+    if not also:
+        return None, [reading.evidence(ngram_heads, None) for reading in held_out]
     fitted = []
     for fold in track(range(_PROBE_FOLDS + 1), "Fitting the probes"):
         chosen = [*for_probes, *(pair for pair in also if pair[0].fold(_PROBE_FOLDS) != fold)]
@@ -62,6 +63,8 @@ def fit_fusion(evidence: Sequence[Evidence], texts: Sequence[Text], ngrams: Ngra
     ]
     features = np.array([np.concatenate(part) for part in parts])
     labels = [any(text.machine) for text in texts]
+    if len(set(labels)) < 2:
+        raise SeamlineError("bad_file", "The heads need both human texts and machine ones.")
     # Each class weighs the same in all, so a score is the log-odds from even odds.
     weights = len(labels) / 2 / np.bincount(labels)[np.array(labels, int)]
 

@@ -29,11 +29,11 @@ class Material:
 
     @cached_property
     def seen(self) -> list[Text]:
-        return _part(self.train, held_out=False)
+        return part(self.train, held_out=False)
 
     @cached_property
     def seen_prose(self) -> list[Text]:
-        return _part(self.prose, held_out=False)
+        return part(self.prose, held_out=False)
 
     def first_round(self) -> list[Text]:
         return draw(self.seen, self.recipe.encoder_texts, seed=1)
@@ -63,11 +63,11 @@ class Material:
         ]
 
     def held_out(self) -> list[Text]:
-        unseen, count = _part(self.train, held_out=True), self.recipe.held_out_texts
+        unseen, count = part(self.train, held_out=True), self.recipe.held_out_texts
         return [
             *draw(unseen, count, seed=2),
             *draw_whole(unseen, 3 * count // 4, seed=5),
-            *draw_human(_part(self.prose, held_out=True), count // 8, seed=10),
+            *draw_human(part(self.prose, held_out=True), count // 8, seed=10),
             *draw_human(unseen, count // 4, seed=11),
             *draw_paragraphs(unseen, count // 4, seed=13),
         ]
@@ -100,5 +100,5 @@ class Material:
         return [*human, *generated[: half - half // 2], *generated[::-1][: half // 2]]
 
 
-def _part(texts: Sequence[Text], held_out: bool) -> list[Text]:
+def part(texts: Sequence[Text], held_out: bool) -> list[Text]:
     return [text for text in texts if (text.fold(_HELD_OUT) == 0) == held_out]

@@ -18,6 +18,7 @@ from seamline.progress import track
 from seamline.training import mixtures
 from seamline.training.corpus import Text
 from seamline.training.examples import distinct_runs
+from seamline.training.source import FEWEST_FAMILIES
 
 _VOCABULARY = 400_000
 _COMMON_WORDS = 150
@@ -56,8 +57,8 @@ class Styles:
     def __init__(self, texts: Sequence[Text]) -> None:
         runs = distinct_runs(texts, shortest=1)
         self._runs = [run for run in runs if run.machine[0] and run.family in FAMILIES]
-        if len({run.family for run in self._runs}) < 3:
-            raise SeamlineError("bad_file", f"The corpus needs three of: {', '.join(FAMILIES)}.")
+        if not self._runs:
+            raise SeamlineError("bad_file", f"The corpus has no text by: {', '.join(FAMILIES)}.")
         sample = " ".join(s for run in self._runs[::10] for s in run.sentences).lower()
         counts = Counter(ngrams.TOKEN.findall(sample))
         self._common = frozenset(word for word, _ in counts.most_common(_COMMON_WORDS))
@@ -79,14 +80,14 @@ class Styles:
 
     def _linear(self, kept: list[int]) -> list[Linear]:
         runs = [self._runs[i] for i in kept]
-        svm = LinearSVC(C=1, dual=True, tol=0.2, random_state=0)
-        svm.fit(self._matrix[kept], [FAMILIES.index(run.family) for run in runs], _evened(runs))
+        families = [FAMILIES.index(run.family) for run in runs]
         # A family that was not seen gets the score of a text that is clearly not its own.
-        weights, biases = (
-            np.zeros((svm.n_features_in_, len(FAMILIES))),
-            np.full(len(FAMILIES), -2.0),
-        )
-        weights[:, svm.classes_], biases[svm.classes_] = svm.coef_.T, svm.intercept_
+        weights = np.zeros((self._matrix.shape[1], len(FAMILIES)))
+        biases = np.full(len(FAMILIES), -2.0)
+        if len(set(families)) >= FEWEST_FAMILIES:
+            svm = LinearSVC(C=1, dual=True, tol=0.2, random_state=0)
+            svm.fit(self._matrix[kept], families, _evened(runs))
+            weights[:, svm.classes_], biases[svm.classes_] = svm.coef_.T, svm.intercept_
         parts = np.split(weights, np.cumsum([len(v.keys) for v in self._vocabularies])[:-1])
         return [
             Linear(vocabulary, (share * part).astype(np.float16), biases / len(parts))

@@ -11,8 +11,9 @@ from seamline.detect.heads import Heads
 from seamline.profiles.manifest import SHARED_FILES, FalseAlarms, Manifest
 from seamline.storage import replacing
 from seamline.training import calibration, heads, lengths, precisions, source
+from seamline.training.feature_cache import digest
 from seamline.training.heads import Reading
-from seamline.training.stages import Stages, digest
+from seamline.training.stages import Stages
 
 _DESCRIPTIONS = {
     "fast": "A small encoder and n-grams. Quick, and needs no download.",

@@ -4,17 +4,40 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from seamline import extras, settings
 from seamline.arrays import Floats
-from seamline.backbones.runtimes import FULL
+from seamline.backbones import causal_onnx, runtimes
+from seamline.backbones.causal import CausalSpec
+from seamline.backbones.runtimes import FULL, ONNX, QUANTIZED, Runtime
 from seamline.detect.calibration import Calibration
 from seamline.detect.evidence import SURPRISAL, Evidence
 from seamline.detect.heads import Fusion
 from seamline.detect.ngram_heads import NgramHeads
+from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Precision
 from seamline.training.corpus import Text
 
 # A precision is offered if this share of its verdicts are those of full precision.
 SAME_VERDICTS = 0.95
+
+
+def runnable(spec: CausalSpec) -> dict[str, Runtime]:
+    """Each precision that the model can run in here."""
+    device = runtimes.device()
+    found = [Runtime()] if causal_onnx.supports(spec) else []
+    found += [Runtime(device, FULL), Runtime(device, "half")]
+    if extras.installed("quantize"):
+        found += [Runtime("cuda" if device == "cuda" else "cpu", name) for name in QUANTIZED]
+    return {runtime.precision: runtime for runtime in found}
+
+
+def for_fitting(possible: Mapping[str, Runtime]) -> Runtime:
+    if (asked := settings.precision()) == "auto":
+        return possible[ONNX if ONNX in possible and runtimes.device() == "cpu" else FULL]
+    if asked not in possible:
+        message = f"SEAMLINE_PRECISION is {asked}, but here this model runs in: "
+        raise SeamlineError("bad_settings", f"{message}{', '.join(possible)}.")
+    return possible[asked]
 
 
 def compare(

@@ -1,5 +1,6 @@
 """Weighs the views' opinions of the family, and sets the probability at which one is named."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +20,11 @@ from seamline.training.corpus import Text
 # On genres that training has seen. It is lower on others, hence the margin over the 0.85 promised.
 RIGHT_WHEN_NAMED = 0.88
 
+# With fewer, a head would learn to give every text one of their names.
+FEWEST_FAMILIES = 3
+
 _FEWEST_WORDS = 25
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,9 @@ class Cases:
 
 def fit(cases: Cases) -> SourceHead:
     """Two weights a view, shared by all families: too few to learn which genre has which family."""
+    if len(set(cases.truth)) < FEWEST_FAMILIES:
+        _log.warning("The data has under three families of models, so no source will be named.")
+        return SourceHead(np.zeros((cases.scores.shape[1], 2)), np.zeros(len(FAMILIES)))
     terms = np.array([length_terms(words) for words in cases.words])
     scaled = np.einsum("cvf,ct->cfvt", cases.scores, terms).reshape(len(terms), len(FAMILIES), -1)
     own = np.broadcast_to(np.eye(len(FAMILIES)), (len(terms), len(FAMILIES), len(FAMILIES)))
@@ -73,6 +81,8 @@ def fit(cases: Cases) -> SourceHead:
 
 def calibrate(head: SourceHead, cases: Cases) -> tuple[float, float]:
     """The sharpness that fits the families best, and the probability at which one is named."""
+    if not head.weights.any():
+        return 1.0, 1.0
     logits, weights = cases.logits(head), cases.weights
 
     def loss(sharpness: float) -> float:

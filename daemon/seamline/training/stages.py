@@ -1,19 +1,17 @@
 """The slow stages of training. Each is kept in the work folder, so that a run can resume."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import torch
 
-from seamline import extras, settings
+from seamline import settings
 from seamline.arrays import Floats
-from seamline.backbones import causal, causal_onnx, hub, runtimes
+from seamline.backbones import causal, hub
 from seamline.backbones.causal import CausalSpec
-from seamline.backbones.runtimes import FULL, ONNX, QUANTIZED, Runtime
+from seamline.backbones.runtimes import Runtime
 from seamline.detect.ngram_heads import NgramHeads
-from seamline.errors import SeamlineError
 from seamline.features.views import TOPOLOGY_COLUMNS, EncoderView, PerplexityView
 from seamline.profiles.manifest import SHARED_FILES
 from seamline.profiles.profile import Profile
@@ -24,7 +22,9 @@ from seamline.training import (
     encoder,
     encoder_graph,
     feature_cache,
+    fine_tuning,
     ngram_heads,
+    precisions,
     probes,
     prose,
 )
@@ -33,9 +33,6 @@ from seamline.training.encoder import Lesson
 from seamline.training.heads import Reading
 from seamline.training.material import Material
 from seamline.training.recipe import Recipe
-
-# Part of every cached file's name. Raise it when cleaning, examples or a view's rows change.
-_CACHE_VERSION = 2
 
 
 class Stages:
@@ -49,19 +46,22 @@ class Stages:
     ) -> None:
         """With a `base`, its encoder and n-grams are taken as they are."""
         self._work, self.recipe = work, recipe
-        files = [corpus.split_file(folder, split) for split in ("train", "calibration")]
-        self.inputs = {path.name: hub.sha256(path) for path in files}
+        files = {split: corpus.split_file(folder, split) for split in ("train", "calibration")}
+        self.inputs = {path.name: hub.sha256(path) for path in files.values()}
         """A hash of each thing that is read."""
         work.mkdir(parents=True, exist_ok=True)
         torch.set_num_threads(settings.threads())
-        texts = [corpus.read(p, self._cached("texts.json", self.inputs[p.name])) for p in files]
+        texts = [
+            corpus.read(path, split, self._cached(f"{split}.json", self.inputs[path.name]))
+            for split, path in files.items()
+        ]
         for split in ("train", "calibration"):
             records = list(prose.records(packages, split)) if packages else []
             name = f"prose for {split}"
-            self.inputs[name] = digest(records)
+            self.inputs[name] = feature_cache.digest(records)
             cache = self._cached("texts.json", self.inputs[name])
             texts.append(corpus.texts_of(records, name, cache))
-        self._corpus = self.inputs[files[0].name]
+        self._corpus = self.inputs[files["train"].name]
         self._data = self._corpus, self.inputs["prose for train"]
         self.material, self.base = Material(recipe, *texts), base
         if base:
@@ -106,8 +106,7 @@ class Stages:
         return path
 
     def _fine_tune(self, lessons: Sequence[Lesson], graph: Path, start: Path | None = None) -> None:
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        checkpoint = graph.with_suffix(".pt")
+        checkpoint, device = graph.with_suffix(".pt"), fine_tuning.device()
         encoder_graph.write(
             encoder.fit(self.recipe.encoder, lessons, checkpoint, device, start), graph
         )
@@ -130,23 +129,11 @@ class Stages:
 
     @cached_property
     def runtimes(self) -> dict[str, Runtime]:
-        """Each precision that the perplexity model can run in here."""
-        device = runtimes.device()
-        found = [Runtime()] if causal_onnx.supports(self.spec) else []
-        found += [Runtime(device, FULL), Runtime(device, "half")]
-        if extras.installed("quantize"):
-            found += [Runtime("cuda" if device == "cuda" else "cpu", p) for p in QUANTIZED]
-        return {runtime.precision: runtime for runtime in found}
+        return precisions.runnable(self.spec)
 
     @cached_property
     def fitted_in(self) -> str:
-        if (asked := settings.precision()) == "auto":
-            return ONNX if ONNX in self.runtimes and runtimes.device() == "cpu" else FULL
-        if asked not in self.runtimes:
-            known = ", ".join(self.runtimes)
-            message = f"SEAMLINE_PRECISION is {asked}, but here {self.spec.name} runs in: {known}."
-            raise SeamlineError("bad_settings", message)
-        return asked
+        return precisions.for_fitting(self.runtimes).precision
 
     @cached_property
     def for_probes(self) -> probes.Read:
@@ -178,8 +165,4 @@ class Stages:
         return list(zip(texts, rows, strict=True))
 
     def _cached(self, name: str, *inputs: object) -> Path:
-        return self._work / f"{digest(_CACHE_VERSION, *inputs)}-{name}"
-
-
-def digest(*inputs: object) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+        return feature_cache.place(self._work, name, *inputs)

@@ -1,0 +1,1 @@
+"""The RoFT paper's own detectors (Kushnareva et al., 2024)."""

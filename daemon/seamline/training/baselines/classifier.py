@@ -1,0 +1,65 @@
+"""RoBERTa + SEP: an encoder, fine-tuned to name the onset of sentences that separators divide."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor
+
+from seamline.arrays import Ints
+from seamline.progress import track
+from seamline.training import fine_tuning
+from seamline.training.corpus import Text
+from seamline.training.evaluation.cases import NONE
+from seamline.training.evaluation.method import Task
+
+EPOCHS = 3
+
+_BATCH = 8
+_RATE = 4e-5
+_POSITIONS = 512
+
+
+def by_fine_tuning(model: str, task: Task) -> Ints:
+    torch.manual_seed(0)
+    tokenizer, device = transformers.AutoTokenizer.from_pretrained(model), fine_tuning.device()
+    kind = transformers.AutoModelForSequenceClassification
+    network = kind.from_pretrained(model, num_labels=NONE).to(device).train()
+
+    def logits(texts: Sequence[Text]) -> Tensor:
+        rows = {"input_ids": [joined(tokenizer, text.sentences) for text in texts]}
+        found: Tensor = network(**tokenizer.pad(rows, return_tensors="pt").to(device)).logits
+        return found
+
+    def loss(texts: Sequence[Text]) -> Tensor:
+        labels = torch.tensor([text.onset - 1 for text in texts], device=device)
+        return torch.nn.functional.cross_entropy(logits(texts), labels)
+
+    train = task.train
+    checkpoint = task.study.place("classifier.pt", model, EPOCHS, _RATE, train)
+    fine_tuning.run(network, _batches(train), loss, _RATE, checkpoint, f"Fine-tuning {model}")
+    network.eval()
+    with torch.inference_mode():
+        return np.array([int(logits([text]).argmax()) + 1 for text in track(task.test, model)])
+
+
+def joined(tokenizer: Any, sentences: Sequence[str]) -> list[int]:
+    """Where that would not fit, the longest sentences lose their ends, so that all ten are seen."""
+    tokens = tokenizer(list(sentences), add_special_tokens=False, split_special_tokens=True)
+    parts = tokens["input_ids"]
+    while 1 + sum(len(part) + 1 for part in parts) > _POSITIONS:
+        max(parts, key=len).pop()
+    return [tokenizer.cls_token_id, *(t for part in parts for t in (*part, tokenizer.sep_token_id))]
+
+
+def _batches(train: Sequence[Text]) -> list[list[Text]]:
+    """Of about like length, so that little is spent on padding, and different in each epoch."""
+    rng, batches = random.Random(0), []
+    for _ in range(EPOCHS):
+        order = sorted(train, key=lambda text: sum(map(len, text.sentences)) * rng.uniform(1, 1.2))
+        epoch = [order[at : at + _BATCH] for at in range(0, len(order), _BATCH)]
+        batches += rng.sample(epoch, len(epoch))
+    return batches

@@ -1,0 +1,142 @@
+"""The topological methods: intrinsic dimension along the text, read as a time series."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.svm import SVC
+
+from seamline.arrays import Floats, Ints
+from seamline.features.topology import PHD_TOKENS, TLE_TOKENS, phd, tle
+from seamline.training import feature_cache, fine_tuning
+from seamline.training.baselines import learners
+from seamline.training.corpus import Text
+from seamline.training.evaluation.cases import NONE
+from seamline.training.evaluation.method import Task
+from seamline.training.evaluation.study import Study, texts_of
+
+_STEP = 5
+_TOKENS_A_PASS = 510
+# The binary classifier sees this many windows on each side too.
+_NEIGHBOURS = 2
+
+
+@functools.lru_cache(1)
+def _load(name: str) -> tuple[Any, Any]:
+    network = transformers.AutoModel.from_pretrained(name, add_pooling_layer=False)
+    return transformers.AutoTokenizer.from_pretrained(name), network.to(fine_tuning.device()).eval()
+
+
+@torch.inference_mode()
+def _measure(model: str, text: Text) -> Floats:
+    """For each step: the sentence in the middle of its TLE window, its TLE, and its PHD or NaN."""
+    tokenizer, network = _load(model)
+    spaced = [" " * (i > 0) + sentence for i, sentence in enumerate(text.sentences)]
+    tokens = tokenizer(spaced, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+    ids = [token for sentence in tokens for token in sentence]
+    passes = [
+        [tokenizer.cls_token_id, *ids[at : at + _TOKENS_A_PASS], tokenizer.sep_token_id]
+        for at in range(0, len(ids), _TOKENS_A_PASS)
+    ]
+    points = torch.cat(
+        [network(torch.tensor([p], device=network.device))[0][0, 1:-1] for p in passes]
+    )
+    distances = torch.cdist(points, points).cpu().numpy()
+    owners = np.repeat(np.arange(len(tokens)), [len(sentence) for sentence in tokens])
+
+    def window(start: int, size: int) -> Floats:
+        return np.array(distances[start : start + size, start : start + size])
+
+    return np.array(
+        [
+            (
+                owners[min(start + TLE_TOKENS // 2, len(ids) - 1)],
+                tle(window(start, TLE_TOKENS)),
+                phd(window(start, PHD_TOKENS))
+                if start <= max(len(ids) - PHD_TOKENS, 0)
+                else np.nan,
+            )
+            for start in range(0, max(len(ids) - TLE_TOKENS, 0) + 1, _STEP)
+        ]
+    )
+
+
+def _steps(model: str, study: Study, texts: Sequence[Text]) -> list[Floats]:
+    cache, measure = study.place("dimensions.sqlite", model), functools.partial(_measure, model)
+    found = feature_cache.values(measure, texts, cache, f"{model}: dimensions")
+    return [flat.reshape(-1, 3) for flat in found]
+
+
+def by_phd(model: str, task: Task) -> Ints:
+    """An SVM with the global alignment kernel, which is computed once for the whole sample."""
+    sample = texts_of(task.study.sample)
+    among, against = _kernel(model, task.study, sample, task.test)
+    kept = [i for i, text in enumerate(sample) if task.keep(text)]
+    svm, grid = SVC(kernel="precomputed"), {"C": [0.3, 1, 3, 10]}
+    return learners.tuned(svm, grid, task.train, among[np.ix_(kept, kept)], against[:, kept])
+
+
+def _kernel(
+    model: str, study: Study, sample: Sequence[Text], test: Sequence[Text]
+) -> tuple[Floats, Floats]:
+    from tslearn.metrics import sigma_gak, unnormalized_gak
+    from tslearn.utils import to_time_series_dataset
+
+    def series(texts: Sequence[Text]) -> dict[int, Floats]:
+        # Now and then a window's estimate is ten times the usual, and would be all that is aligned.
+        steps = zip(texts, _steps(model, study, texts), strict=True)
+        return {id(t): np.log1p(s[~np.isnan(s[:, 2]), 2:], dtype=float) for t, s in steps}
+
+    known = series(sample)
+    every, places = known | series(test), {key: place for place, key in enumerate(known)}
+    columns = list(known.values())
+    sigma = sigma_gak(to_time_series_dataset(columns), random_state=0)
+
+    @functools.cache
+    def size(key: int) -> float:
+        return math.sqrt(unnormalized_gak(every[key], every[key], sigma))
+
+    def row(text: Text, count: int) -> Floats:
+        own, others = id(text), list(known)[:count]
+        alike = [unnormalized_gak(every[own], every[key], sigma) / size(key) for key in others]
+        return np.array([value / size(own) for value in alike])
+
+    inputs = model, [text.sentences for text in sample]
+    halves = feature_cache.values(
+        lambda text: row(text, places[id(text)] + 1),
+        sample,
+        study.place("alignments.sqlite", *inputs),
+        "Aligning the sample",
+    )
+    among = np.zeros((len(sample), len(sample)))
+    for i, half in enumerate(halves):
+        among[i, : i + 1] = among[: i + 1, i] = half
+    cache = study.place("test-alignments.sqlite", *inputs)
+    against = feature_cache.values(lambda text: row(text, len(sample)), test, cache, "Aligning")
+    return among, np.array(against)
+
+
+def by_tle(model: str, task: Task) -> Ints:
+    """Boosted trees say of each window whether it is machine text, and the best split is taken."""
+    known, asked = (_steps(model, task.study, part) for part in (task.train, task.test))
+    labels = [steps[:, 0] >= text.onset for steps, text in zip(known, task.train, strict=True)]
+    trees = HistGradientBoostingClassifier(max_depth=3, random_state=0)
+    trees.fit(np.vstack([*map(_with_neighbours, known)]), np.concatenate(labels))
+    return np.array(
+        [best_split(trees.decision_function(_with_neighbours(s)), s[:, 0]) for s in asked]
+    )
+
+
+def _with_neighbours(steps: Floats) -> Floats:
+    padded = np.pad(steps[:, 1], _NEIGHBOURS, mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, 2 * _NEIGHBOURS + 1)
+
+
+def best_split(log_odds: Floats, sentences: Floats) -> int:
+    """The onset under which the windows' labels, human and then machine, are likeliest."""
+    return max(range(NONE, 0, -1), key=lambda onset: log_odds[sentences >= onset].sum())

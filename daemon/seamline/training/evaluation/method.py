@@ -1,0 +1,35 @@
+"""What the evaluation asks of a way to find the onset."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from seamline.arrays import Ints
+from seamline.training.corpus import Text
+from seamline.training.evaluation.study import Study
+
+Keep = Callable[[Text], bool]
+
+
+@dataclass(frozen=True)
+class Task:
+    """To fit on the texts of the study's sample that `keep` allows, and to answer for `test`."""
+
+    study: Study
+    test: Sequence[Text]
+    keep: Keep = lambda _: True
+
+    @property
+    def train(self) -> list[Text]:
+        return [case.text for case in self.study.sample if self.keep(case.text)]
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    onsets: Callable[[Task], Ints]
+    note: str = ""
+    """Where it has less than in the paper."""
+    slow: bool = False
+    """Whether each transfer experiment would take it many minutes more."""
+    identity: object = None
+    """What else its answers depend on, for the cache."""

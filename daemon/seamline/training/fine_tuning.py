@@ -1,0 +1,50 @@
+"""The loop that fine-tunes a network, with a checkpoint from which a stopped run goes on."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from seamline.progress import track
+from seamline.storage import replacing
+
+_SAVE_EVERY_SECONDS = 120
+
+Batch = TypeVar("Batch")
+
+
+def device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def run(
+    network: nn.Module,
+    batches: Sequence[Batch],
+    loss: Callable[[Batch], Tensor],
+    rate: float,
+    checkpoint: Path,
+    label: str,
+) -> None:
+    optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], fused=True)
+    done = 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        network.load_state_dict(state["network"])
+        optimizer.load_state_dict(state["optimizer"])
+        done = state["done"]
+    saved, steps = time.monotonic(), len(batches)
+    for step in track(range(done, steps), label, steps, done):
+        warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.7 * steps)
+        optimizer.param_groups[0]["lr"] = rate * min(warm_up, decay, 1)
+        loss(batches[step]).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if time.monotonic() - saved > _SAVE_EVERY_SECONDS or step + 1 == steps:
+            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
+            with replacing(checkpoint) as draft:
+                torch.save({**state, "done": step + 1}, draft)
+            saved = time.monotonic()

@@ -1,0 +1,153 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+import transformers
+
+import roft_files
+from samples import CORPUS, MACHINE_SENTENCES
+from seamline.training.baselines import catalogue, classifier, detect_gpt, dimensions
+from seamline.training.corpus import Text
+from seamline.training.evaluation import cases, experiments, figures
+from seamline.training.evaluation.method import Method, Task
+from seamline.training.evaluation.study import Study, texts_of
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SMALLEST = catalogue.Models(
+    perplexity={"gpt2": "distilbert/distilgpt2"},
+    embeddings=ENCODER,
+    classifier=ENCODER,
+    chat="HuggingFaceTB/SmolLM2-135M-Instruct",
+)
+METHODS = catalogue.methods(SMALLEST)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return roft_files.write(tmp_path_factory.mktemp("roft") / "roft.csv", roft_files.rows(80))
+
+
+@pytest.fixture(scope="module")
+def study(data):
+    return Study(data, None, data.parent / "work", 24)
+
+
+def test_the_figures_are_the_papers():
+    found = figures.scored(np.array([1, 5, 10, 10]), np.array([1, 6, 7, 10]))
+    assert [found[name]["value"] for name in ("acc", "soft_acc1", "mse")] == [0.5, 0.75, 2.5]
+    assert found["acc"]["interval"] == [0.15, 0.85]
+    assert found["mse"]["interval"][0] < 2.5 < found["mse"]["interval"][1]
+
+
+def test_a_sample_has_each_onset_equally_often_and_no_text_twice():
+    texts = [
+        Text(
+            [f"{n}.{i}" for i in range(24)], [n % 5 > 0 and i >= 12 for i in range(24)], "", "", ""
+        )
+        for n in range(60)
+    ]
+    drawn = texts_of(cases.draw(texts, 50, seed=0))
+    assert Counter(text.onset for text in drawn) == dict.fromkeys(range(1, 11), 5)
+    assert len({text.sentences[0].partition(".")[0] for text in drawn}) == 50
+    assert all(len(text.sentences) == 10 for text in drawn)
+
+
+@pytest.mark.parametrize("name", ["length", "gpt2-lr", "gpt2-gb", "gpt2-gbr", "phd", "tle"])
+def test_a_method_learns_more_than_the_majority_class_knows(study, name):
+    task = Task(study, texts_of(study.sample))
+    errors = {
+        key: np.mean((METHODS[key].onsets(task) - [text.onset for text in task.test]) ** 2)
+        for key in (name, "majority")
+    }
+    assert errors[name] < errors["majority"]
+
+
+@pytest.mark.parametrize("name", ["roberta", "detectgpt-lr", "chat"])
+def test_a_slow_method_gives_an_onset_for_each_text(study, name, monkeypatch):
+    monkeypatch.setattr(classifier, "EPOCHS", 1)
+    monkeypatch.setattr(detect_gpt, "PERTURBATIONS", 1)
+    few = list({text.onset: text for text in texts_of(study.sample)}.values())
+    found = METHODS[name].onsets(Task(study, few[:2], keep=lambda text: text in few))
+    assert len(found) == 2
+    assert set(found) <= set(range(1, 11))
+
+
+def test_a_perturbation_changes_some_words_of_each_sentence():
+    (version,) = detect_gpt.perturbed(SMALLEST.perturber, MACHINE_SENTENCES[:3], 1)
+    for changed, sentence in zip(version, MACHINE_SENTENCES, strict=False):
+        assert 0.5 < np.mean([word in changed.split() for word in sentence.split()]) < 1
+        assert "<" not in changed
+
+
+def test_the_classifier_sees_all_ten_sentences_of_a_long_text():
+    tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
+    ids = classifier.joined(tokenizer, ["word " * 200] * 9 + ["The end [SEP]."])
+    assert (len(ids), ids.count(tokenizer.sep_token_id)) == (512, 10)
+    assert "the end" in tokenizer.decode(ids)
+
+
+def test_the_best_split_outvotes_a_stray_window():
+    sentences = np.repeat(np.arange(10), 2)
+    log_odds = np.where(sentences >= 6, 1.0, -1.0)
+    log_odds[3] = 2
+    assert dimensions.best_split(log_odds, sentences) == 6
+    assert dimensions.best_split(-np.ones(20), sentences) == 10
+
+
+def test_a_part_that_is_left_out_is_not_fitted_on(data, monkeypatch):
+    monkeypatch.setattr(experiments, "_FEWEST_TEXTS", 3)
+    tasks = []
+    method = Method("spy", lambda task: tasks.append(task) or METHODS["majority"].onsets(task))
+    found = experiments.transfers(Study(data, None, data.parent / "work", 64), method)
+    assert (set(found["domain"]), set(found["generator"])) == (
+        {"Recipes", "Short Stories"},
+        {"gpt2", "davinci"},
+    )
+    for task, kind in zip(tasks[1:], ["domain"] * 2 + ["generator"] * 2, strict=True):
+        (part,) = {getattr(text, kind) for text in task.test}
+        assert part not in {getattr(text, kind) for text in task.train}
+
+
+def test_eval_writes_figures_tables_and_plots(data, tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(experiments, "_FEWEST_TEXTS", 3)
+    monkeypatch.setattr(experiments, "_MOST_PARTS", 1)
+    status, out, _ = cli("eval", "majority", "fast", "--corpus", data, "--out", tmp_path)
+    assert (status, out) == (0, (tmp_path / "tables.md").read_text())
+    assert out.count("| `fast` |") == out.count("| Majority class |") == 3
+    majority, fast = json.loads((tmp_path / "results.json").read_text())["methods"].values()
+    assert fast["in_domain"]["acc"]["value"] > majority["in_domain"]["acc"]["value"]
+    assert np.trace(fast["confusion"]) / 16 == pytest.approx(
+        fast["in_domain"]["acc"]["value"], 0.01
+    )
+    assert {path.stem for path in tmp_path.glob("*.png")} == {
+        "confusion-majority",
+        "confusion-fast",
+        "reliability-fast",
+    }
+
+
+def test_an_unknown_name_and_a_bad_test_line_are_named(data, tmp_path, cli):
+    assert "methods are: majority, length" in cli("eval", "best", "--corpus", data)[2]
+    (tmp_path / "test.jsonl").write_text('\n{"text": "One.", "sentence_starts": [0]}')
+    status, _, err = cli("eval", "fast", "--corpus", data, "--test", tmp_path / "test.jsonl")
+    assert status == 1
+    assert 'line 2: "sentence_starts" is not ten' in err
+
+
+def test_a_profiles_figures_are_those_of_the_benchmarks_scorer(tmp_path, cli):
+    if not (bench := CORPUS.parent / "bench").is_dir():
+        pytest.skip("the benchmark is not beside the clone")
+    lines = (bench / "boundary.jsonl").read_bytes().splitlines()[::8]
+    (test := tmp_path / "boundary.jsonl").write_bytes(b"\n".join(lines))
+    command = f"'{sys.executable}' -m seamline check --batch -"
+    options = "--model", "fast", "--bench", tmp_path, "--command", command
+    scorer = subprocess.check_output([sys.executable, bench / "score.py", "boundary", *options])
+    theirs = json.loads(scorer)["boundary"]
+    assert cli("eval", "fast", "--test", test, "--transfer", "none", "--out", tmp_path)[0] == 0
+    ours = json.loads((tmp_path / "results.json").read_text())["methods"]["fast"]["in_domain"]
+    for name, same in {"acc": "guess_exact", "soft_acc1": "guess_within_one"}.items():
+        assert ours[name] == {"value": theirs[same]["share"], "interval": theirs[same]["interval"]}
+    assert ours["mse"]["value"] == pytest.approx(theirs["guess_mse"], abs=0.006)
