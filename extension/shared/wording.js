@@ -40,7 +40,7 @@ const SET_UP = "In Seamline's folder, run: python3 installer/run.py";
 const PROBLEMS = {
   not_installed: [
     "Seamline is not set up for this browser",
-    `A Snap or Flatpak browser needs a pairing code, in the panel. For any other: ${SET_UP}`,
+    `A Snap or Flatpak browser needs a pairing code, in the panel. Any other needs the installer. ${SET_UP}`,
   ],
   not_running: [
     "Seamline is not running",
