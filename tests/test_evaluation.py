@@ -129,10 +129,23 @@ def test_eval_writes_figures_tables_and_plots(data, tmp_path, cli, monkeypatch):
     }
 
 
+def test_eval_adds_to_earlier_results_and_never_mixes_two_kinds_of_data(data, tmp_path, cli):
+    options = "--corpus", data, "--transfer", "none", "--out", tmp_path / "out"
+    assert cli("eval", "length", *options, "--work", tmp_path / "one")[0] == 0
+    status, out, _ = cli("eval", "majority", "length", *options, "--work", tmp_path / "two")
+    assert status == 0
+    assert out.index("| Majority class |") < out.index("| Sentence length")
+    assert len(list((tmp_path / "two").glob("*-onsets.json"))) == 1
+    status, _, err = cli("eval", "majority", *options, "--texts", "30")
+    assert (status, (tmp_path / "out/tables.md").read_text()) == (1, out)
+    assert "from other data, or another --texts" in err
+
+
 def test_an_unknown_name_and_a_bad_test_line_are_named(data, tmp_path, cli):
     assert "methods are: majority, length" in cli("eval", "best", "--corpus", data)[2]
     (tmp_path / "test.jsonl").write_text('\n{"text": "One.", "sentence_starts": [0]}')
-    status, _, err = cli("eval", "fast", "--corpus", data, "--test", tmp_path / "test.jsonl")
+    options = "--corpus", data, "--test", tmp_path / "test.jsonl", "--out", tmp_path
+    status, _, err = cli("eval", "fast", *options)
     assert status == 1
     assert 'line 2: "sentence_starts" is not ten' in err
 

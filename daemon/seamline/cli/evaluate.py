@@ -1,21 +1,17 @@
 """`seamline eval`."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from seamline import extras, settings
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
-from seamline.storage import write_text
 
 if TYPE_CHECKING:
     from seamline.training.evaluation.method import Method
-
-FORMAT = 1
 
 _CORPUS, _BOUNDARY_TEXTS = Path("../shared/corpus"), Path("../shared/bench/boundary.jsonl")
 
@@ -23,7 +19,8 @@ _CORPUS, _BOUNDARY_TEXTS = Path("../shared/corpus"), Path("../shared/bench/bound
 def run(args: argparse.Namespace) -> None:
     extras.require("train", "Evaluation")
     from seamline.training.baselines import catalogue as baselines
-    from seamline.training.evaluation import experiments, plots, profiles, tables
+    from seamline.training.evaluation import experiments, profiles
+    from seamline.training.evaluation.results import Results
     from seamline.training.evaluation.study import Study
 
     methods = baselines.methods(baselines.Models())
@@ -33,24 +30,18 @@ def run(args: argparse.Namespace) -> None:
     work = args.work or settings.cache_folder() / "training"
     print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
     study = Study(data, test, work, args.texts)
-    results: dict[str, Any] = {"format": FORMAT, "test": (test or data).name, "methods": {}}
-    for name, method in chosen.items():
-        print(f"Scoring {name}", file=sys.stderr)
-        if isinstance(method, Profile):
-            found = experiments.of_profile(study, method, f"`{name}`")
-            method = profiles.refitted(method, f"`{name}`")
-        else:
-            found = experiments.of_method(study, method)
-        if args.transfer == "all" or (args.transfer == "quick" and not method.slow):
-            found |= experiments.transfers(study, method)
-        # After each method, so that a long run has something to show.
-        results["methods"][name] = found
-        write_text(args.out / "results.json", json.dumps(results, indent=2) + "\n")
-        write_text(args.out / "tables.md", tables.markdown(results))
-        plots.confusion(found, args.out / f"confusion-{name}.png")
-        if "reliability" in found:
-            plots.reliability(found, args.out / f"reliability-{name}.png")
-    print(tables.markdown(results), end="")
+    results = Results(args.out, study, [*methods, *catalogue.names()])
+    for name, one in chosen.items():
+        method = profiles.refitted(one, f"`{name}`") if isinstance(one, Profile) else one
+        found = results.of(name, method)
+        print(f"{name} is in {args.out} already" if found else f"Scoring {name}", file=sys.stderr)
+        if not found and isinstance(one, Profile):
+            found = experiments.of_profile(study, one, method.title)
+        results.put(name, method, found := found or experiments.of_method(study, method))
+        wanted = args.transfer == "all" or (args.transfer == "quick" and not method.slow)
+        if wanted and experiments.KINDS[0] not in found:
+            results.put(name, method, found | experiments.transfers(study, method))
+    print(results.markdown(), end="")
     print(f"The figures, these tables and the plots are in {args.out}.", file=sys.stderr)
 
 

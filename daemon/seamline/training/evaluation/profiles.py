@@ -21,6 +21,9 @@ from seamline.training.evaluation.method import Method, Task
 from seamline.training.evaluation.study import Study, texts_of
 from seamline.training.heads import Reading
 
+# A larger perplexity model than this takes hours to read the transfers' texts on a CPU.
+_QUICK_BYTES = 600_000_000
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -52,7 +55,9 @@ def checked(profile: Profile, study: Study, test: Sequence[Case]) -> Answers:
 
 
 def refitted(profile: Profile, title: str) -> Method:
-    return Method(title, _Refit(profile), identity=profile.manifest.version)
+    spec = profile.manifest.perplexity_model
+    slow = spec is not None and spec.size > _QUICK_BYTES
+    return Method(title, _Refit(profile), slow=slow, identity=profile.manifest.version)
 
 
 class _Refit:

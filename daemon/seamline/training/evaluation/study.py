@@ -1,5 +1,6 @@
 """The texts of one evaluation, and the place where its features are kept."""
 
+import contextlib
 import functools
 import random
 from collections.abc import Sequence
@@ -27,6 +28,19 @@ class Study:
         self._views: dict[str, View] = {}
         self.describe = functools.cache(causal.describe)
         work.mkdir(parents=True, exist_ok=True)
+
+    def inputs(self) -> dict[str, object]:
+        """What the figures depend on, other than the method."""
+        files = [self._test] if self._test else []
+        for split in ("train", "test"):
+            # A profile that is scored on a file of texts needs no corpus at all.
+            with contextlib.suppress(SeamlineError):
+                files.append(corpus.split_file(self.data, split))
+        return {
+            "test": (self._test or self.data).name,
+            "files": sorted({hub.sha256(file) for file in files}),
+            "texts": self._texts,
+        }
 
     @cached_property
     def sample(self) -> list[Case]:
