@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from seamline.backbones.causal import CausalSpec
-from seamline.backbones.runtimes import FULL, ONNX
 from seamline.detect.calibration import Calibration
 from seamline.errors import SeamlineError
 from seamline.storage import write_text
@@ -63,7 +62,7 @@ class Manifest:
 
     @property
     def offered(self) -> list[str]:
-        return [name for name, found in self.precisions.items() if found.offered] or [ONNX, FULL]
+        return [name for name, found in self.precisions.items() if found.offered]
 
     def threshold_rise(self, precision: str) -> float:
         return self.precisions[precision].threshold_rise if precision in self.precisions else 0
