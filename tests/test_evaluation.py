@@ -6,10 +6,12 @@ from collections import Counter
 import numpy as np
 import pytest
 import transformers
+from tslearn.metrics import cdist_gak
 
 import roft_files
 from samples import CORPUS, MACHINE_SENTENCES
 from seamline.training.baselines import catalogue, classifier, detect_gpt, dimensions
+from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
 from seamline.training.evaluation import cases, experiments, figures
 from seamline.training.evaluation.method import Method, Task
@@ -87,6 +89,14 @@ def test_the_classifier_sees_all_ten_sentences_of_a_long_text():
     ids = classifier.joined(tokenizer, ["word " * 200] * 9 + ["The end [SEP]."])
     assert (len(ids), ids.count(tokenizer.sep_token_id)) == (512, 10)
     assert "the end" in tokenizer.decode(ids)
+
+
+def test_the_alignment_kernel_is_tslearns_and_holds_for_long_series():
+    rng = np.random.default_rng(0)
+    series = [rng.normal(2, 0.3, length) for length in (30, 1, 600, 7, 31)]
+    kernel = AlignmentKernel(series)
+    expected = cdist_gak(series, sigma=kernel.sigma)
+    assert np.array([kernel(one) for one in series]) == pytest.approx(expected, rel=1e-6, abs=1e-99)
 
 
 def test_the_best_split_outvotes_a_stray_window():

@@ -33,7 +33,9 @@ class TorchCausalModel:
         # features.surprisal.token_statistics, done here so that no logits leave the device.
         for start in range(0, len(targets), CHUNK):
             part = slice(start, start + CHUNK)
-            logs = self.network.get_output_embeddings()(last[part]).float().log_softmax(-1)
+            # GPT-2's logits lie near -100, where a caller's bfloat16 has steps of half a nat.
+            with torch.autocast(self._device, enabled=False):
+                logs = self.network.get_output_embeddings()(last[part]).float().log_softmax(-1)
             chosen = logs.gather(1, targets[part])
             columns = [-chosen[:, 0], -(logs.exp() * logs).sum(1), (logs > chosen).sum(1).float()]
             statistics[part] = torch.stack(columns, dim=1)

@@ -20,6 +20,14 @@ def device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def mixed_precision() -> torch.autocast:
+    """Matrix products in bfloat16, where the hardware has it. That more than halves their time."""
+    if device() == "cuda":
+        return torch.autocast("cuda", torch.bfloat16, torch.cuda.get_device_capability() >= (8, 0))
+    has = getattr(torch.cpu, "get_capabilities", dict)()
+    return torch.autocast("cpu", torch.bfloat16, bool(has.get("avx512_bf16")))
+
+
 def run(
     network: nn.Module,
     batches: Sequence[Batch],

@@ -42,12 +42,13 @@ def methods(models: Models) -> dict[str, Method]:
         f"{_short(models.classifier)}, for {classifier.EPOCHS} epochs",
         slow=True,
     )
+    scorer = next(iter(models.perplexity.values()))
     for learner in ("lr", "gb"):
         found[f"detectgpt-{learner}"] = Method(
             f"DetectGPT + {TITLES[learner]}",
-            partial(detect_gpt.by_curvature, models.perplexity["gpt2"], models.perturber, learner),
-            f"{detect_gpt.PERTURBATIONS} perturbations by {_short(models.perturber)}; fitted on at "
-            f"most {detect_gpt.TEXTS} texts",
+            partial(detect_gpt.by_curvature, scorer, models.perturber, learner),
+            f"{detect_gpt.PERTURBATIONS} perturbations by {_short(models.perturber)}, scored by "
+            f"{_short(scorer)}; fitted on at most {detect_gpt.TEXTS} texts",
             slow=True,
         )
     found["chat"] = Method(

@@ -35,7 +35,9 @@ def _digit_scores(model: str, text: Text) -> Floats:
     chat = [{"role": "user", "content": _QUESTION.format(numbered)}]
     prompt = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
     inputs = tokenizer(prompt + _ANSWER, add_special_tokens=False, return_tensors="pt")
-    logits = network(**inputs.to(network.device), logits_to_keep=1).logits[0, -1]
+    with fine_tuning.mixed_precision():
+        last = network.base_model(**inputs.to(network.device)).last_hidden_state[0, -1]
+    logits = network.get_output_embeddings()(last.float())
     return np.array(logits[tokenizer.convert_tokens_to_ids([*map(str, range(NONE))])].tolist())
 
 

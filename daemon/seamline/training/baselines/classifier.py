@@ -27,12 +27,15 @@ def by_fine_tuning(model: str, task: Task) -> Ints:
     torch.manual_seed(0)
     tokenizer, device = transformers.AutoTokenizer.from_pretrained(model), fine_tuning.device()
     kind = transformers.AutoModelForSequenceClassification
-    network = kind.from_pretrained(model, num_labels=NONE).to(device).train()
+    # Dropout within attention would rule out the fused kernel, at a quarter more time.
+    network = kind.from_pretrained(model, num_labels=NONE, attention_probs_dropout_prob=0.0)
+    network.to(device).train().get_input_embeddings().requires_grad_(False)
 
     def logits(texts: Sequence[Text]) -> Tensor:
         rows = {"input_ids": [joined(tokenizer, text.sentences) for text in texts]}
-        found: Tensor = network(**tokenizer.pad(rows, return_tensors="pt").to(device)).logits
-        return found
+        with fine_tuning.mixed_precision():
+            found: Tensor = network(**tokenizer.pad(rows, return_tensors="pt").to(device)).logits
+        return found.float()
 
     def loss(texts: Sequence[Text]) -> Tensor:
         labels = torch.tensor([text.onset - 1 for text in texts], device=device)

@@ -22,6 +22,7 @@ PERTURBATIONS = 4
 
 # Spans of two words, about three words in ten, as in DetectGPT.
 _SPAN, _WORDS_A_SPAN = 2, 7
+_TOP = 50
 _SENTINEL = re.compile(r"<extra_id_(\d+)>")
 
 
@@ -38,15 +39,23 @@ def perturbed(model: str, sentences: Sequence[str], count: int) -> list[list[str
     torch.manual_seed(rng.getrandbits(32))
     masked = [_masked(sentence, rng) for _ in range(count) for sentence in sentences]
     inputs = tokenizer([text for text, _ in masked], return_tensors="pt", padding=True)
-    most = 6 * max(len(gaps) for _, gaps in masked) + 2
-    outputs = network.generate(
-        **inputs.to(network.device), do_sample=True, top_k=50, max_new_tokens=most
-    )
+    most = 4 * max(len(gaps) for _, gaps in masked) + 2
+    with fine_tuning.mixed_precision():
+        outputs = network.generate(
+            **inputs.to(network.device), logits_processor=[_draw], max_new_tokens=most
+        )
     filled = [
         _filled(text, gaps, re.sub("<pad>|</s>|<unk>", "", answer))
         for (text, gaps), answer in zip(masked, tokenizer.batch_decode(outputs), strict=True)
     ]
     return [filled[at : at + len(sentences)] for at in range(0, len(filled), len(sentences))]
+
+
+def _draw(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+    """Top-k sampling. transformers' own draws a random number for each word in the vocabulary."""
+    likeliest = logits.topk(_TOP)
+    drawn = likeliest.indices.gather(1, likeliest.values.softmax(1).multinomial(1))
+    return torch.zeros_like(logits).scatter(1, drawn, 1)
 
 
 def _masked(sentence: str, rng: random.Random) -> tuple[str, list[str]]:

@@ -1,7 +1,6 @@
 """The topological methods: intrinsic dimension along the text, read as a time series."""
 
 import functools
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from seamline.arrays import Floats, Ints
 from seamline.features.topology import PHD_TOKENS, TLE_TOKENS, phd, tle
 from seamline.training import feature_cache, fine_tuning
 from seamline.training.baselines import learners
+from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
 from seamline.training.evaluation.cases import NONE
 from seamline.training.evaluation.method import Task
@@ -43,9 +43,9 @@ def _measure(model: str, text: Text) -> Floats:
         [tokenizer.cls_token_id, *ids[at : at + _TOKENS_A_PASS], tokenizer.sep_token_id]
         for at in range(0, len(ids), _TOKENS_A_PASS)
     ]
-    points = torch.cat(
-        [network(torch.tensor([p], device=network.device))[0][0, 1:-1] for p in passes]
-    )
+    with fine_tuning.mixed_precision():
+        read = [network(torch.tensor([p], device=network.device))[0][0, 1:-1] for p in passes]
+    points = torch.cat(read).float()
     distances = torch.cdist(points, points).cpu().numpy()
     owners = np.repeat(np.arange(len(tokens)), [len(sentence) for sentence in tokens])
 
@@ -84,41 +84,19 @@ def by_phd(model: str, task: Task) -> Ints:
 def _kernel(
     model: str, study: Study, sample: Sequence[Text], test: Sequence[Text]
 ) -> tuple[Floats, Floats]:
-    from tslearn.metrics import sigma_gak, unnormalized_gak
-    from tslearn.utils import to_time_series_dataset
-
     def series(texts: Sequence[Text]) -> dict[int, Floats]:
         # Now and then a window's estimate is ten times the usual, and would be all that is aligned.
         steps = zip(texts, _steps(model, study, texts), strict=True)
-        return {id(t): np.log1p(s[~np.isnan(s[:, 2]), 2:], dtype=float) for t, s in steps}
+        return {id(t): np.log1p(s[~np.isnan(s[:, 2]), 2], dtype=float) for t, s in steps}
 
     known = series(sample)
-    every, places = known | series(test), {key: place for place, key in enumerate(known)}
-    columns = list(known.values())
-    sigma = sigma_gak(to_time_series_dataset(columns), random_state=0)
-
-    @functools.cache
-    def size(key: int) -> float:
-        return math.sqrt(unnormalized_gak(every[key], every[key], sigma))
-
-    def row(text: Text, count: int) -> Floats:
-        own, others = id(text), list(known)[:count]
-        alike = [unnormalized_gak(every[own], every[key], sigma) / size(key) for key in others]
-        return np.array([value / size(own) for value in alike])
-
-    inputs = model, [text.sentences for text in sample]
-    halves = feature_cache.values(
-        lambda text: row(text, places[id(text)] + 1),
-        sample,
-        study.place("alignments.sqlite", *inputs),
-        "Aligning the sample",
+    every, kernel = known | series(test), AlignmentKernel(list(known.values()))
+    cache = study.place("alignments.sqlite", model, [text.sentences for text in sample])
+    among, against = (
+        np.array(feature_cache.values(lambda t: kernel(every[id(t)]), part, cache, "Aligning"))
+        for part in (sample, test)
     )
-    among = np.zeros((len(sample), len(sample)))
-    for i, half in enumerate(halves):
-        among[i, : i + 1] = among[: i + 1, i] = half
-    cache = study.place("test-alignments.sqlite", *inputs)
-    against = feature_cache.values(lambda text: row(text, len(sample)), test, cache, "Aligning")
-    return among, np.array(against)
+    return among, against
 
 
 def by_tle(model: str, task: Task) -> Ints:

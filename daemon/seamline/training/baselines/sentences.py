@@ -6,6 +6,7 @@ import numpy as np
 
 from seamline.arrays import Floats, Ints
 from seamline.features import surprisal
+from seamline.training import fine_tuning
 from seamline.training.baselines import learners
 from seamline.training.corpus import Text
 from seamline.training.evaluation.method import Task
@@ -24,7 +25,8 @@ def by_length(task: Task) -> Ints:
 
 def by_surprisal(model: str, learner: str, task: Task) -> Ints:
     def features(texts: Sequence[Text]) -> Floats:
-        read = task.study.perplexity_rows(task.study.describe(model), texts)
+        with fine_tuning.mixed_precision():
+            read = task.study.perplexity_rows(task.study.describe(model), texts)
         return np.array([rows[:, _COLUMNS].ravel() for rows in read], np.float32)
 
     return learners.onsets(learner, task.train, features(task.train), features(task.test))
