@@ -132,7 +132,7 @@ def test_a_batch_answers_each_line_before_it_is_given_the_next():
         (["models", "use", "best"], 1, "no model 'best'"),
         (["check", "a.txt", "--batch", "-"], 2, "--batch takes no other files"),
         (["serve", "--port", "70000"], 2, "not a port"),
-        (["train", "--corpus", "missing"], 1, "has no train.jsonl.gz"),
+        (["train", "--corpus", "missing"], 1, "There is no missing. Name the data with --corpus."),
     ],
 )
 def test_errors_and_wrong_usage_have_their_own_exit_status(cli, args, status, words):

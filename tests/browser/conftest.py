@@ -5,7 +5,13 @@ from browser import pages
 from browser.tabs import Tab
 from seamline.bench.chromium import Chromium
 from seamline.desktop import browsers
-from seamline.profiles import catalogue
+from seamline.profiles import catalogue, library
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _default_model_downloaded():
+    """Until it has arrived, `fast` would answer in its place."""
+    library.pull("balanced")
 
 
 @pytest.fixture(scope="session")
