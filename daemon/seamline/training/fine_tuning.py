@@ -8,6 +8,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from seamline.backbones import bfloat16
 from seamline.progress import track
 from seamline.storage import replacing
 
@@ -21,11 +22,7 @@ def device() -> str:
 
 
 def mixed_precision() -> torch.autocast:
-    """Matrix products in bfloat16, where the hardware has it. That more than halves their time."""
-    if device() == "cuda":
-        return torch.autocast("cuda", torch.bfloat16, torch.cuda.get_device_capability() >= (8, 0))
-    has = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.autocast("cpu", torch.bfloat16, bool(has.get("avx512_bf16")))
+    return bfloat16.where_faster(device())
 
 
 def run(
@@ -35,8 +32,12 @@ def run(
     rate: float,
     checkpoint: Path,
     label: str,
+    scales: Sequence[float] = (),
 ) -> None:
-    optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], fused=True)
+    """`scales` multiplies the rate for each parameter that is trained."""
+    trained = [p for p in network.parameters() if p.requires_grad]
+    groups = [{"params": [p]} for p in trained] if scales else [{"params": trained}]
+    optimizer = torch.optim.AdamW(groups, fused=True)
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
@@ -46,7 +47,8 @@ def run(
     saved, steps = time.monotonic(), len(batches)
     for step in track(range(done, steps), label, steps, done):
         warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.7 * steps)
-        optimizer.param_groups[0]["lr"] = rate * min(warm_up, decay, 1)
+        for group, scale in zip(optimizer.param_groups, scales or [1], strict=True):
+            group["lr"] = scale * rate * min(warm_up, decay, 1)
         loss(batches[step]).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()

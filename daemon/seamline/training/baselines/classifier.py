@@ -30,6 +30,9 @@ def by_fine_tuning(model: str, task: Task) -> Ints:
     # Dropout within attention would rule out the fused kernel, at a quarter more time.
     network = kind.from_pretrained(model, num_labels=NONE, attention_probs_dropout_prob=0.0)
     network.to(device).train().get_input_embeddings().requires_grad_(False)
+    # The head reads the first token alone, so the last layer need not finish the others.
+    last = network.base_model.encoder.layer[-1].attention.output
+    last.register_forward_pre_hook(lambda _, inputs: tuple(states[:, :1] for states in inputs))
 
     def logits(texts: Sequence[Text]) -> Tensor:
         rows = {"input_ids": [joined(tokenizer, text.sentences) for text in texts]}
@@ -43,7 +46,8 @@ def by_fine_tuning(model: str, task: Task) -> Ints:
 
     train = task.train
     checkpoint = task.study.place("classifier.pt", model, EPOCHS, _RATE, train)
-    fine_tuning.run(network, _batches(train), loss, _RATE, checkpoint, f"Fine-tuning {model}")
+    batches = _batches(train, [len(joined(tokenizer, text.sentences)) for text in train])
+    fine_tuning.run(network, batches, loss, _RATE, checkpoint, f"Fine-tuning {model}")
     network.eval()
     with torch.inference_mode():
         return np.array([int(logits([text]).argmax()) + 1 for text in track(task.test, model)])
@@ -58,11 +62,11 @@ def joined(tokenizer: Any, sentences: Sequence[str]) -> list[int]:
     return [tokenizer.cls_token_id, *(t for part in parts for t in (*part, tokenizer.sep_token_id))]
 
 
-def _batches(train: Sequence[Text]) -> list[list[Text]]:
+def _batches(train: Sequence[Text], tokens: Sequence[int]) -> list[list[Text]]:
     """Of about like length, so that little is spent on padding, and different in each epoch."""
     rng, batches = random.Random(0), []
     for _ in range(EPOCHS):
-        order = sorted(train, key=lambda text: sum(map(len, text.sentences)) * rng.uniform(1, 1.2))
+        order = [train[i] for i in np.argsort([count * rng.uniform(1, 1.05) for count in tokens])]
         epoch = [order[at : at + _BATCH] for at in range(0, len(order), _BATCH)]
         batches += rng.sample(epoch, len(epoch))
     return batches
