@@ -1,5 +1,7 @@
 """The perplexity model on a CPU: 8-bit ONNX, converted from the hub's weights on first use."""
 
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +18,7 @@ _GRAPH_VERSION = 1
 
 class OnnxCausalModel:
     def __init__(self, spec: CausalSpec, source: Path) -> None:
-        folder = hub.own_folder(spec.name, spec.files) / f"graphs-{_GRAPH_VERSION}"
+        folder = graphs_folder(spec)
         body = folder / f"body-{'-'.join(map(str, spec.layers))}.onnx"
         output_layer = folder / "output-layer.onnx"
         try:
@@ -46,18 +48,23 @@ def supports(spec: CausalSpec) -> bool:
     return plain and "model.safetensors" in spec.files
 
 
-def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:
+def graphs_folder(spec: CausalSpec) -> Path:
+    return hub.own_folder(spec.name, spec.files) / f"graphs-{_GRAPH_VERSION}"
+
+
+@contextlib.contextmanager
+def published_weights(spec: CausalSpec, source: Path) -> Iterator[Callable[[str], Floats]]:
     import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that the weights are stored in)
     from safetensors import safe_open
 
+    spec.require(source, "model.safetensors")
+    with safe_open(source / "model.safetensors", "np") as file:
+        yield lambda name: np.asarray(file.get_tensor(name), np.float32)
+
+
+def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:
     from seamline.backbones import llama_graph
 
-    spec.require(source, "model.safetensors")
-    config = spec.config()
-    with safe_open(source / "model.safetensors", "np") as file:
-
-        def weights(name: str) -> llama_graph.Matrix:
-            return np.asarray(file.get_tensor(name), np.float32)
-
-        llama_graph.write_output_layer(config, weights, output_layer)
-        llama_graph.write_body(config, weights, spec.layers, body)
+    with published_weights(spec, source) as weights:
+        llama_graph.write_output_layer(spec.config(), weights, output_layer)
+        llama_graph.write_body(spec.config(), weights, spec.layers, body)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seamline.backbones.graph import FLOAT, INT32, INT64, MICROSOFT, Graph
+from seamline.backbones.graph import FLOAT, INT32, INT64, MICROSOFT, Graph, ints
 
 Matrix = NDArray[np.float32]
 Weights = Callable[[str], Matrix]
@@ -18,14 +18,64 @@ _POSITIONS = 2048
 def write_body(config: dict[str, Any], weights: Weights, layers: Sequence[int], path: Path) -> None:
     """From the token `ids` that follow the start token, to `states` at `layers` and the `last`."""
     graph = Graph()
-    heads, key_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    head_width, epsilon = config["hidden_size"] // heads, config["rms_norm_eps"]
     ids = graph.input("ids", INT64, [1, "tokens"])
     count = graph.op("Cast", graph.op("Shape", ids, start=1), to=INT32)
-    total = graph.op("Add", count, np.int32(1))
+    total, attention = graph.op("Add", count, np.int32(1)), _attention(graph, config)
+    *states, last = _stack(
+        graph, config, weights, ids, lambda qkv, *start: attention(qkv, *start, count, total)[0]
+    )
+    graph.output("states", graph.op("Concat", *(states[n - 1] for n in layers), axis=0))
+    graph.output("last", last)
+    graph.save(path)
+
+
+def write_writer(config: dict[str, Any], weights: Weights, path: Path) -> Matrix:
+    """For writing on: from each text's next `ids` and its `memory` of the earlier ones, to `last`.
+
+    `latest` is each text's last position. Returns the start token's memories, with which all begin.
+    """
+    graph = Graph()
+    ids = graph.input("ids", INT64, ["texts", "tokens"])
+    latest, attention = graph.input("latest", INT32, ["texts"]), _attention(graph, config)
+    total = graph.op("Add", graph.op("ReduceMax", latest), np.int32(1))
+    by_text = graph.op("Concat", graph.op("Shape", ids), ints(-1), axis=0)
+    starts: list[Matrix] = []
+
+    def attend(qkv: str, *start: Matrix) -> str:
+        numbers = len(starts), len(starts) + 1
+        _, heads, _, width = start[0].shape
+        past = [graph.input(f"memory{n}", FLOAT, ["texts", heads, "room", width]) for n in numbers]
+        attended, *present = attention(graph.op("Reshape", qkv, by_text), *past, latest, total)
+        for number, memory in zip(numbers, present, strict=True):
+            graph.output(f"grown{number}", memory)
+        starts.extend(start)
+        return attended
+
+    graph.output(
+        "last", _stack(graph, config, weights, graph.op("Reshape", ids, ints(1, -1)), attend)[-1]
+    )
+    graph.save(path)
+    return np.array(starts)
+
+
+def _attention(graph: Graph, config: dict[str, Any]) -> Callable[..., list[str]]:
+    heads, key_heads = config["num_attention_heads"], config["num_key_value_heads"]
+    head_width = config["hidden_size"] // heads
     frequencies = float(config["rope_theta"]) ** -(np.arange(0, head_width, 2) / head_width)
     angles = np.outer(np.arange(_POSITIONS), frequencies)
     rotary = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
+    settings = {"num_heads": heads, "kv_num_heads": key_heads, "do_rotary": 1, "domain": MICROSOFT}
+    return lambda qkv, *past: graph.ops(
+        "GroupQueryAttention", 3, qkv, "", "", *past, *rotary, **settings
+    )
+
+
+def _stack(
+    graph: Graph, config: dict[str, Any], weights: Weights, ids: str, attend: Callable[..., str]
+) -> list[str]:
+    """Each layer's states, and the last normed. `attend` also gets the start's key and value."""
+    head_width = config["hidden_size"] // config["num_attention_heads"]
+    epsilon = config["rms_norm_eps"]
 
     def norm(value: str, gain: Matrix) -> str:
         return graph.op("SimplifiedLayerNormalization", value, gain, epsilon=epsilon)
@@ -39,18 +89,12 @@ def write_body(config: dict[str, Any], weights: Weights, layers: Sequence[int], 
         layer = _Layer(weights, number)
         start, key, value = layer.run_start_token(start, head_width, epsilon)
         (qkv,) = graph.linear(norm(x, layer.gain), np.vstack([layer.query, layer.key, layer.value]))
-        inputs = [qkv, "", "", key, value, count, total, *rotary]
-        settings = {"num_heads": heads, "kv_num_heads": key_heads, "do_rotary": 1}
-        attended = graph.ops("GroupQueryAttention", 3, *inputs, domain=MICROSOFT, **settings)[0]
-        x = graph.op("Add", x, *graph.linear(attended, layer.out))
+        x = graph.op("Add", x, *graph.linear(attend(qkv, key, value), layer.out))
         gate, up = graph.linear(norm(x, layer.inner_gain), layer.gate, layer.up)
         inner = graph.op("Mul", graph.op("QuickGelu", gate, alpha=1.0, domain=MICROSOFT), up)
         x = graph.op("Add", x, *graph.linear(inner, layer.down))
-        if number + 1 in layers:
-            states.append(x)
-    graph.output("states", graph.op("Concat", *states, axis=0))
-    graph.output("last", norm(x, weights("model.norm.weight")))
-    graph.save(path)
+        states.append(x)
+    return [*states, norm(x, weights("model.norm.weight"))]
 
 
 def write_output_layer(config: dict[str, Any], weights: Weights, path: Path) -> None:
