@@ -40,8 +40,29 @@ interface Result {
   false_alarm_rate: number;
 }
 
+interface MeaningNode {
+  concept: string;
+  role: string | null;
+  parent: number | null;
+  change: "lost" | "gained" | null;
+}
+
+interface Dart {
+  sample: { words: number; of_words: number } | null;
+  rephraser: string;
+  rephrasings: string[] | null;
+  precision: number[] | null;
+  recall: number[] | null;
+  meanings: { sentence: string; nodes: MeaningNode[] }[];
+  origin: string | null;
+  accuracy: number | null;
+  reason: "too_short" | "refusal" | "empty" | "copy" | "no_graph" | "no_classifier" | null;
+}
+
+type DeepStage = "installing" | "rephrasing" | "rephrasing_again" | "parsing";
+
 interface Progress {
-  stage: "starting" | "restarting" | "queued" | "downloading" | "loading" | "scoring";
+  stage: "starting" | "restarting" | "queued" | "downloading" | "loading" | "scoring" | DeepStage;
   done: number;
   total: number;
 }
@@ -60,7 +81,10 @@ interface Model {
 }
 
 type DaemonRequest =
-  { type: "check"; text: string } | { type: "list_models" } | { type: "use_model"; name: string };
+  | { type: "check"; text: string }
+  | { type: "deep_check"; text: string; spans: Span[] }
+  | { type: "list_models" | "install_deep" }
+  | { type: "use_model"; name: string };
 
 type DaemonMessage =
   | { type: "challenge"; version: number; nonce: string; proof: string }
@@ -68,6 +92,8 @@ type DaemonMessage =
   | { type: "ready"; daemon: string; max_characters: number }
   | ({ type: "progress"; id: string } & Progress)
   | { type: "result"; id: string; result: Result }
+  | { type: "dart"; id: string; dart: Dart }
+  | { type: "installed"; id: string }
   | { type: "models"; id: string; models: Model[] }
   | { type: "error"; id: string | null; error: Problem };
 
@@ -84,6 +110,14 @@ interface Check {
   date: string;
   notes: Note[];
   result?: Result;
+  problem?: Problem;
+}
+
+/** A tab's latest deep check. It has one of the last three. */
+interface Deep {
+  checkId: string;
+  progress?: Progress;
+  dart?: Dart;
   problem?: Problem;
 }
 
@@ -118,7 +152,8 @@ type Ask =
   | { type: "dismiss" | "page_changed"; id: string }
   | { type: "open_panel" | "check_selection" | "peek_models" }
   | { type: "pair"; code: string }
-  | { type: "check_page" | "cancel"; tabId: number }
+  | { type: "check_page" | "cancel" | "cancel_deep"; tabId: number }
+  | { type: "deep_check"; tabId: number; install: boolean }
   | { type: "check_text"; tabId: number; text: string }
   | { type: "reveal"; tabId: number; span: Span }
   | { type: "daemon"; request: DaemonRequest };

@@ -15,7 +15,7 @@ import torch_build
 ROOT = Path(__file__).resolve().parents[1]
 _FOLDER = ROOT / ".venv"
 _OLDEST_PYTHON = (3, 11)
-_NEED_TORCH = {"torch", "quantize", "train", "bench", "test"}
+_NEED_TORCH = {"torch", "quantize", "train", "bench", "dart", "test"}
 
 
 class SetupError(Exception):

@@ -20,7 +20,13 @@ def main(args: list[str]) -> int:
     command = args[0] if args else "setup"
     extras = {"test": {"test"}, "lint": {"test", "lint"}, "bench": {"bench"}}
     extras |= {name: {"train"} for name in ("train", "validate", "eval")}
-    python = environment.prepare(extras.get(command, set()))
+    deep = {
+        "check": {"--deep"},
+        "deep": {"install", "parser"},
+        "train": {"--deep", "--parser"},
+        "eval": {"dart"},
+    }.get(command, set()) & {arg.partition("=")[0] for arg in args}
+    python = environment.prepare(extras.get(command, set()) | ({"dart"} if deep else set()))
     if command == "test":
         dev_tools.install_browsers()
         dev_tools.install_node_packages()

@@ -10,6 +10,7 @@ _MODULES = {
     "tray": ("pystray", "PIL"),
     "bench": ("torch", "transformers", "playwright"),
     "train": ("torch", "transformers", "sklearn", "lightgbm", "matplotlib", "tslearn"),
+    "dart": ("torch", "transformers", "sklearn", "amrlib", "penman", "unidecode"),
     "topology": ("gudhi",),
 }
 

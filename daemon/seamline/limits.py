@@ -1,14 +1,16 @@
-"""Every bound on input. docs/limits.md states them for users."""
+"""Every bound on input. docs/usage.md states them for users."""
 
 from seamline.errors import SeamlineError
 
 MIN_WORDS = 50
 MAX_CHARACTERS = 200_000
+MIN_DEEP_WORDS, MAX_DEEP_WORDS = 15, 150
 
 # JSON may spell one code point as two \uXXXX escapes, so the longest text needs 2.4 MB.
 MAX_MESSAGE_BYTES = 2_500_000
 MAX_CONNECTIONS = 32
 MAX_CHECKS = 32
+MAX_DEEP_CHECKS = 4
 
 MAX_FILE_BYTES = 50_000_000
 MAX_MARKUP_BYTES = 10_000_000

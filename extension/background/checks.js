@@ -5,6 +5,7 @@ import { forget, loadCheck, saveCheck, saveProgress } from "../shared/records.js
 import { problemCard, progressCard, resultCard } from "../shared/wording.js";
 import { Failure } from "./connection.js";
 import { ask, asProblem } from "./daemon.js";
+import { stopDeep } from "./deep.js";
 import { call, frame } from "./pages.js";
 
 // Progress is shown no more often than this, so that drawing it does not slow a quick check.
@@ -33,6 +34,7 @@ export async function runCheck(tabId, address, read) {
   };
   const stop = new AbortController();
   running.get(tabId)?.stop.abort();
+  stopDeep(tabId);
   running.set(tabId, { check, stop });
   const current = () => running.get(tabId)?.check === check;
   loadCheck(tabId).then((earlier) => earlier && clearPage(earlier));
@@ -173,5 +175,6 @@ export async function reveal(tabId, span) {
 export function tabClosed(tabId) {
   running.get(tabId)?.stop.abort();
   running.delete(tabId);
+  stopDeep(tabId);
   forget(tabId);
 }

@@ -2,6 +2,7 @@
 
 import { cancel, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
 import { ask, asProblem, peek } from "./daemon.js";
+import { cancelDeep, runDeep } from "./deep.js";
 import { pairByCode } from "./pairing-code.js";
 import { openPanel, tabIdOf } from "./panel.js";
 import { syncSelectionButton } from "./selection-button.js";
@@ -97,6 +98,10 @@ async function fromPanel(message) {
       }));
     case "cancel":
       return cancel(message.tabId);
+    case "deep_check":
+      return runDeep(message.tabId, message.install);
+    case "cancel_deep":
+      return cancelDeep(message.tabId);
     case "reveal":
       return reveal(message.tabId, message.span);
     case "daemon":

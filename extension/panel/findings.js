@@ -10,14 +10,15 @@ import { legend, shadedText } from "./shaded-text.js";
  * @returns {HTMLElement[]}
  */
 export function summary({ tone, title, rows, notes }) {
+  return [html("h2", { class: `headline ${tone}` }, [title]), ...facts(rows), ...notes.map(note)];
+}
+
+/** @param {[string, string][]} rows */
+export function facts(rows) {
   const terms = rows.map(([term, value]) =>
     html("div", {}, [html("dt", {}, [term]), html("dd", {}, [value])]),
   );
-  return [
-    html("h2", { class: `headline ${tone}` }, [title]),
-    ...(terms.length ? [html("dl", { class: "facts" }, terms)] : []),
-    ...notes.map((note) => html("p", { class: "note" }, [note])),
-  ];
+  return terms.length ? [html("dl", { class: "facts" }, terms)] : [];
 }
 
 /**
@@ -65,7 +66,7 @@ function section(title, children) {
 }
 
 /** @param {string} words */
-function note(words) {
+export function note(words) {
   return html("p", { class: "note" }, [words]);
 }
 
@@ -74,7 +75,7 @@ function note(words) {
  * @param {number} share
  * @param {string} figure
  */
-function bar(name, share, figure) {
+export function bar(name, share, figure) {
   const filled = html("span");
   filled.style.width = `${share * 100}%`;
   return html("p", { class: "bar" }, [

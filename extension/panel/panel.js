@@ -1,6 +1,7 @@
 // The side panel. It follows the window's active tab, or stays with the one named in its address.
 
 import { CheckView, tell } from "./check-view.js";
+import { DeepView } from "./deep-view.js";
 import { byId } from "./elements.js";
 import { modelPicker } from "./model-picker.js";
 
@@ -8,6 +9,7 @@ const paste = byId("paste", HTMLFormElement);
 const pasted = byId("pasted", HTMLTextAreaElement);
 const pasteToggle = byId("paste-toggle", HTMLButtonElement);
 const refreshModels = modelPicker();
+const deep = new DeepView();
 
 /** @param {boolean} open */
 function showPasteBox(open) {
@@ -20,6 +22,7 @@ const view = new CheckView((check) => {
   if (!check || (check.problem && !check.text)) showPasteBox(true);
   else if (check.result && check.address) showPasteBox(false);
   if (check?.result) refreshModels();
+  deep.show(check);
 });
 
 pasteToggle.onclick = () => {

@@ -1,6 +1,8 @@
 // Saves a result as one HTML file that needs nothing else and can run nothing.
 
+import { loadDeep } from "../shared/records.js";
 import { resultCard } from "../shared/wording.js";
+import { deepDetails, deepOpinion } from "./deep-findings.js";
 import { html } from "./elements.js";
 import { details, summary } from "./findings.js";
 
@@ -10,8 +12,10 @@ import { details, summary } from "./findings.js";
  */
 export async function saveReport(check, result) {
   const sheets = await Promise.all(
-    ["base.css", "findings.css"].map(async (name) => (await fetch(name)).text()),
+    ["base.css", "findings.css", "deep.css"].map(async (name) => (await fetch(name)).text()),
   );
+  const deep = await loadDeep(check.tabId);
+  const dart = deep?.checkId === check.id && deep.dart;
   const facts = {
     Address: check.address ?? "Pasted text",
     Checked: new Date(check.date).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "long" }),
@@ -41,6 +45,12 @@ export async function saveReport(check, result) {
         ),
         html("section", { class: "verdict" }, summary(resultCard(check, result))),
         ...details(check, result),
+        dart &&
+          html("section", { class: "verdict deep" }, [
+            html("h2", {}, ["Deep check"]),
+            ...deepOpinion(dart, result),
+            ...deepDetails(dart),
+          ]),
       ]),
     ]),
   ]);

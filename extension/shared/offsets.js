@@ -16,3 +16,12 @@ export function inUtf16(text, result) {
     sentences: result.sentences.map(move),
   };
 }
+
+/**
+ * @param {string} text
+ * @param {Span} span In UTF-16 units.
+ * @returns {Span}
+ */
+export function inCodePoints(text, { start, end }) {
+  return { start: [...text.slice(0, start)].length, end: [...text.slice(0, end)].length };
+}

@@ -9,6 +9,9 @@ export const checkKey = (tabId) => `check:${tabId}`;
 /** @param {number} tabId */
 export const progressKey = (tabId) => `progress:${tabId}`;
 
+/** @param {number} tabId */
+export const deepKey = (tabId) => `deep:${tabId}`;
+
 /**
  * @param {number} tabId
  * @returns {Promise<Check | undefined>}
@@ -53,7 +56,24 @@ export function saveProgress(tabId, progress) {
   return chrome.storage.session.set({ [progressKey(tabId)]: progress });
 }
 
+/**
+ * @param {number} tabId
+ * @returns {Promise<Deep | undefined>}
+ */
+export async function loadDeep(tabId) {
+  const stored = await chrome.storage.session.get(deepKey(tabId));
+  return /** @type {Deep | undefined} */ (stored[deepKey(tabId)]);
+}
+
+/**
+ * @param {number} tabId
+ * @param {Deep} deep
+ */
+export function saveDeep(tabId, deep) {
+  return chrome.storage.session.set({ [deepKey(tabId)]: deep });
+}
+
 /** @param {number} tabId */
 export function forget(tabId) {
-  return chrome.storage.session.remove([checkKey(tabId), progressKey(tabId)]);
+  return chrome.storage.session.remove([checkKey(tabId), progressKey(tabId), deepKey(tabId)]);
 }

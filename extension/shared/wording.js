@@ -21,7 +21,7 @@ const FAMILIES = { openai: "OpenAI", deepseek: "DeepSeek", legacy: "GPT-2 or GPT
 /** @type {Record<string, string>} */
 const SKIPS = { not_english: "not English", no_prose: "not prose" };
 
-/** @type {Record<Progress["stage"], [string, string]>} */
+/** @type {Record<string, [string, string]>} */
 const STAGES = {
   starting: ["Reaching Seamline…", "It is started for you if it is not running."],
   restarting: ["Seamline stopped. Trying again…", "The check starts over by itself."],

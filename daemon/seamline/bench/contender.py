@@ -10,7 +10,7 @@ from typing import Any
 
 from seamline.errors import SeamlineError
 
-PEER = "peer"
+PEER, DEEP = "peer", "deep check"
 
 
 class Contender:
@@ -55,6 +55,10 @@ def _main(name: str) -> None:
         from seamline.bench.peer import Peer
 
         subject = Peer()
+    elif name == DEEP:
+        from seamline.bench.deep import Deep
+
+        subject = Deep()
     else:
         from seamline.bench.product import Product
 

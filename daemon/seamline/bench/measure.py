@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from seamline.bench.contender import Contender
+from seamline.bench.contender import DEEP, PEER, Contender
+from seamline.limits import MAX_DEEP_WORDS
 from seamline.progress import track
 
 LONG_WORDS = (2_000, 20_000)
+DEEP_TEXTS = 5
 
 Figures = dict[str, Any]
 
@@ -35,13 +37,22 @@ def side_by_side(names: Sequence[str], texts: Sequence[str]) -> dict[str, Figure
 def _figures(contender: Contender, texts: Sequence[str], checks: Sequence[Figures]) -> Figures:
     seconds = [check["seconds"] for check in checks]
     stages = dict.fromkeys(stage for check in checks for stage in check["stages"])
-    return {
+    figures = {
         **spread(seconds),
         "stages": {stage: spread([c["stages"].get(stage, 0) for c in checks]) for stage in stages},
         "cold": contender.cold_seconds,
         "peak_bytes": contender.ask("memory"),
-        "operations_a_second": sum(contender.ask("operations", t) for t in texts) / sum(seconds),
     }
+    if contender.name != DEEP:
+        operations = sum(contender.ask("operations", text) for text in texts)
+        figures["operations_a_second"] = operations / sum(seconds)
+    return figures
+
+
+def deep(texts: Sequence[str]) -> dict[str, Figures]:
+    """Beside the peer, on as many words as a deep check takes."""
+    longest = sorted(texts, key=lambda text: len(text.split()) < MAX_DEEP_WORDS)[:DEEP_TEXTS]
+    return side_by_side([PEER, DEEP], [" ".join(t.split()[:MAX_DEEP_WORDS]) for t in longest])
 
 
 def spread(seconds: Sequence[float]) -> Figures:

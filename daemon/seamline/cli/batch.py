@@ -2,20 +2,20 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from seamline.detect.detector import Detector
+from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_MESSAGE_BYTES
 
 
-def run(name: str, detector: Detector) -> int:
+def run(name: str, check: Callable[[str], Result]) -> int:
     failed = False
     with sys.stdin.buffer if name == "-" else open(name, "rb") as stream:
         for number, line in enumerate(_lines(stream), 1):
             if line.strip():
-                answer = _answer(line, number, detector)
+                answer = _answer(line, number, check)
                 failed |= "error" in answer
                 print(json.dumps(answer), flush=True)
     return int(failed)
@@ -29,7 +29,7 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
         yield line
 
 
-def _answer(line: bytes, number: int, detector: Detector) -> dict[str, object]:
+def _answer(line: bytes, number: int, check: Callable[[str], Result]) -> dict[str, object]:
     id = None
     try:
         if len(line) > MAX_MESSAGE_BYTES:
@@ -44,7 +44,7 @@ def _answer(line: bytes, number: int, detector: Detector) -> dict[str, object]:
         id = request.get("id") if isinstance(request, dict) else None
         if not isinstance(request, dict) or not isinstance(request.get("text"), str):
             raise SeamlineError("bad_request", f'Line {number} has no string under "text".')
-        return {"id": id, **detector.check(request["text"])}
+        return {"id": id, **check(request["text"])}
     except SeamlineError as error:
         return {"id": id, "error": error.to_dict()}
 

@@ -12,9 +12,11 @@ from rich.table import Table
 
 from seamline import extras, settings
 from seamline.bench import measure, own_daemon
-from seamline.bench.contender import PEER
+from seamline.bench.contender import DEEP, PEER
 from seamline.bench.measure import Figures
+from seamline.dart.choices import Choices
 from seamline.errors import SeamlineError
+from seamline.limits import MAX_DEEP_WORDS
 from seamline.profiles import catalogue
 
 _BOUNDARY_TEXTS = Path("../shared/bench/boundary.jsonl")
@@ -40,6 +42,13 @@ def run(args: argparse.Namespace) -> None:
     }
     if not args.no_long:
         report["long"] = {name: measure.long_texts(name, texts) for name in names}
+    if not args.no_deep:
+        try:
+            extras.require("dart", "It")
+            Choices.load().parser_folder()
+            report["deep"] = measure.deep(sample)
+        except SeamlineError as error:
+            print(f"The deep check was not timed. {error}", file=sys.stderr)
     if not args.no_browser:
         try:
             extras.require("bench", "It")
@@ -100,6 +109,14 @@ def _show(report: Figures) -> None:
     console.print(table)
     held = ", ".join(f"{size / 1e6:.0f} MB {when}" for when, size in report["daemon_bytes"].items())
     console.print(f"\nthe daemon with its default model: {held}")
+    if pair := report.get("deep"):
+        deep = pair[DEEP]
+        stages = ", ".join(f"{stage} {s['median']:.1f} s" for stage, s in deep["stages"].items())
+        console.print(
+            f"\nthe deep check, {MAX_DEEP_WORDS} words: {deep['median']:.1f} s ({stages}), "
+            f"{deep['median'] / pair[PEER]['median']:.0f} times the peer on the same words; "
+            f"cold {deep['cold']:.1f} s; {deep['peak_bytes'] / 1e6:.0f} MB"
+        )
     for name, (short, long) in report.get("long", {}).items():
         console.print(
             f"\n{name}, {long['words']:,} words against {short['words']:,}: "

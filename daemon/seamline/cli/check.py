@@ -6,16 +6,22 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from seamline.cli import batch, display, summary
+from seamline import extras
+from seamline.cli import batch, deep_display, display, summary
 from seamline.cli.summary import Outcome
 from seamline.detect.detector import Detector, Step
+from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
 from seamline.text import files
+
+if TYPE_CHECKING:
+    from seamline.dart.deep_check import DeepCheck
 
 
 def run(args: argparse.Namespace) -> int:
@@ -27,20 +33,23 @@ def run(args: argparse.Namespace) -> int:
         args.wrong_usage("--batch takes no other files, and no --csv")
     if not (args.batch or args.paths) and sys.stdin.isatty():
         args.wrong_usage("name a file or a folder, or - for standard input")
+    several = len(args.paths) > 1 or any(map(os.path.isdir, args.paths))
+    if args.deep and (args.csv or (several and not args.json)):
+        args.wrong_usage("--deep has no place in a summary table: name one file, or add --json")
     try:
+        deep = _load_deep() if args.deep else None
         detector = _load(args.model)
         if args.batch:
-            return batch.run(args.batch, detector)
+            return batch.run(args.batch, lambda text: _deepened(text, detector.check(text), deep))
         names = [name for path in args.paths or ["-"] for name in _expand(path)]
     except SeamlineError as error:
         if args.json:
             print(json.dumps({"error": error.to_dict()}))
         raise
 
-    several = len(names) > 1 or any(map(os.path.isdir, args.paths))
     rows, failed = [], False
     for name in tqdm(names, "Checking", unit="file", leave=False) if several else names:
-        outcome = _check(name, detector)
+        outcome = _check(name, detector, deep)
         failed |= bool(outcome.error)
         rows.append(summary.row(outcome))
         for message in outcome.messages:
@@ -49,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
             tqdm.write(json.dumps(outcome.to_dict()))
         elif outcome.result and not (several or args.csv):
             display.show(outcome.contents.text, outcome.result)
+            if "dart" in outcome.result:
+                deep_display.show(outcome.result["dart"])
     if args.csv:
         summary.write_csv(rows, args.csv)
     elif several and not args.json:
@@ -61,6 +72,14 @@ def _load(model: str | None) -> Detector:
     if (spec := profile.manifest.perplexity_model) and not spec.cached():
         print(f"Downloading what `{profile.manifest.name}` needs, once.", file=sys.stderr)
     return Detector(profile)
+
+
+def _load_deep() -> "DeepCheck":
+    extras.require("dart", "The deep check")
+    from seamline.dart.choices import Choices
+    from seamline.dart.deep_check import DeepCheck
+
+    return DeepCheck(Choices.load())
 
 
 def _expand(path: str) -> Iterable[str]:
@@ -91,7 +110,7 @@ def _walk(folder: Path) -> Iterator[str]:
             print(display.harmless(note), file=sys.stderr)
 
 
-def _check(name: str, detector: Detector) -> Outcome:
+def _check(name: str, detector: Detector, deep: "DeepCheck | None") -> Outcome:
     try:
         contents = files.read_stream(sys.stdin.buffer) if name == "-" else files.read(Path(name))
         with tqdm(desc="Reading", unit="window", leave=False, delay=2, disable=None) as bar:
@@ -100,6 +119,16 @@ def _check(name: str, detector: Detector) -> Outcome:
                 bar.total = step.total
                 bar.update(step.done - bar.n)
 
-            return Outcome(name, contents, result=detector.check(contents.text, advance))
+            result = detector.check(contents.text, advance)
+        return Outcome(name, contents, result=_deepened(contents.text, result, deep))
     except SeamlineError as error:
         return Outcome(name, files.Contents(""), error=error)
+
+
+def _deepened(text: str, result: Result, deep: "DeepCheck | None") -> Result:
+    if deep:
+        with tqdm(bar_format="{desc}...", leave=False, disable=None) as bar:
+            result["dart"] = deep.check(
+                text, result["spans"], lambda s: bar.set_description_str(deep_display.STAGES[s])
+            )
+    return result

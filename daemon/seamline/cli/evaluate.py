@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seamline import extras, settings
+from seamline.cli import deep
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -14,9 +15,15 @@ if TYPE_CHECKING:
     from seamline.training.evaluation.method import Method
 
 _CORPUS, _BOUNDARY_TEXTS = Path("../shared/corpus"), Path("../shared/bench/boundary.jsonl")
+_TEXTS = 3000
 
 
 def run(args: argparse.Namespace) -> None:
+    if "dart" in args.names:
+        if len(args.names) > 1 or args.test:
+            args.wrong_usage("`dart` has texts of its own, so it takes no other name and no --test")
+        deep.evaluate(args)
+        return
     extras.require("train", "Evaluation")
     from seamline.training.baselines import catalogue as baselines
     from seamline.training.evaluation import experiments, profiles
@@ -29,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     test = args.test or (_BOUNDARY_TEXTS if not args.corpus and _BOUNDARY_TEXTS.is_file() else None)
     work = args.work or settings.cache_folder() / "training"
     print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
-    study = Study(data, test, work, args.texts)
+    study = Study(data, test, work, args.texts or _TEXTS)
     results = Results(args.out, study, [*methods, *catalogue.names()])
     for name, one in chosen.items():
         method = profiles.refitted(one, f"`{name}`") if isinstance(one, Profile) else one

@@ -99,6 +99,21 @@ def _model_commands(commands: Any) -> None:
     add.add_argument("--name", help="what to call it")
 
 
+def _deep_commands(commands: Any) -> None:
+    deep = _command(commands, "deep", "deep:show", "show or choose the deep check's parts")
+    actions = deep.add_subparsers(metavar="ACTION")
+    _command(actions, "install", "deep:install", "add what it needs to Seamline's environment")
+    parser = _command(actions, "parser", "deep:parser", "choose what reads a sentence's meaning")
+    parser.add_argument("name", metavar="bart|FOLDER", help="amrlib's, or one that you trained")
+    parser.add_argument("--url", help="another place to download amrlib's from")
+    rephraser = _command(actions, "rephraser", "deep:rephraser", "choose what rephrases")
+    rephraser.add_argument("url", metavar="local|URL", help="such as http://127.0.0.1:11434/v1")
+    rephraser.add_argument("--model", metavar="NAME", help="the server's model")
+    rephraser.add_argument(
+        "--text-may-leave", action="store_true", help="agree to a server on another computer"
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="seamline", description=seamline.__doc__)
     parser.add_argument("--version", action="version", version=f"seamline {seamline.__version__}")
@@ -109,6 +124,7 @@ def _parser() -> argparse.ArgumentParser:
         "paths", nargs="*", metavar="FILE", help=".txt, .md, .html, .docx, .pdf, a folder, or -"
     )
     check.add_argument("--model", metavar="NAME", help="a profile's name or folder")
+    check.add_argument("--deep", action="store_true", help="also rephrase, and compare meanings")
     output = check.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="one result a line")
     output.add_argument(
@@ -120,6 +136,7 @@ def _parser() -> argparse.ArgumentParser:
 
     _daemon_commands(commands)
     _model_commands(commands)
+    _deep_commands(commands)
 
     extension = _command(commands, "extension", "extension:run", "print the extension's folder")
     extension.add_argument(
@@ -134,6 +151,7 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--limit", type=_count, default=30, metavar="N", help="texts to time (30)")
     bench.add_argument("--no-long", action="store_true", help="leave out the long texts")
     bench.add_argument("--no-browser", action="store_true", help="leave out Chromium")
+    bench.add_argument("--no-deep", action="store_true", help="leave out the deep check")
     bench.add_argument("--json", action="store_true")
 
     _training_commands(commands)
@@ -143,7 +161,19 @@ def _parser() -> argparse.ArgumentParser:
 def _training_commands(commands: Any) -> None:
     train = _command(commands, "train", "train:run", "fit the profiles; run again to resume")
     train.add_argument("--out", type=Path, default=Path("trained"), metavar="DIR")
-    train.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
+    what = train.add_mutually_exclusive_group()
+    what.add_argument("--fast-only", action="store_true", help="leave out `balanced`")
+    what.add_argument(
+        "--parser",
+        type=Path,
+        nargs="?",
+        const=Path("../shared/amr"),
+        metavar="DIR",
+        help="train the deep check's parser instead, on these AMR graphs",
+    )
+    what.add_argument("--deep", action="store_true", help="fit the deep check's classifier instead")
+    train.add_argument("--epochs", type=_count, default=3, metavar="N", help="of the parser (3)")
+    train.add_argument("--deep-texts", type=_count, metavar="N", help="for the classifier (300)")
     train.add_argument("--name", help="of the profile that --perplexity-model makes")
     validate = _command(commands, "validate", "train:validate", "measure a training run's parts")
     validate.add_argument("question", choices=("views", "sources", "families", "prose"))
@@ -155,11 +185,11 @@ def _training_commands(commands: Any) -> None:
         commands, "eval", "evaluate:run", "score profiles and the RoFT paper's methods"
     )
     score.add_argument(
-        "names", nargs="*", metavar="NAME", help="a profile or method (by default, all)"
+        "names", nargs="*", metavar="NAME", help="a profile or method (by default, all), or `dart`"
     )
     score.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
     score.add_argument("--test", type=Path, metavar="FILE", help="in place of its test split")
-    score.add_argument("--texts", type=_count, default=3000, metavar="N", help="to fit on (3000)")
+    score.add_argument("--texts", type=_count, metavar="N", help="to fit on (3000; for dart, 300)")
     score.add_argument(
         "--transfer",
         choices=("quick", "all", "none"),

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seamline import extras, settings
+from seamline.cli import deep
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 
 def run(args: argparse.Namespace) -> None:
+    if (args.parser or args.deep) and args.perplexity_model:
+        args.wrong_usage("--perplexity-model makes a profile, and no part of the deep check")
+    (deep.train_parser if args.parser else deep.train_classifier if args.deep else _profiles)(args)
+
+
+def _profiles(args: argparse.Namespace) -> None:
     names = ["fast"] if args.fast_only else ["fast", "balanced"]
     if args.perplexity_model:
         short = re.sub(r"[^a-z0-9]+", "-", args.perplexity_model.rpartition("/")[2].lower())

@@ -12,11 +12,12 @@ from seamline.desktop import launchers, opening, tray_backend, tray_menu
 from seamline.desktop.tray_menu import Item
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
-from seamline.service import lifecycle
+from seamline.service import lifecycle, protocol
 from seamline.service.server import Server
 
 # For what a command changes behind the daemon's back, such as the start at login.
 _LOOK_AGAIN_SECONDS = 4
+_INSTALL_DEEP: protocol.InstallDeep = {"type": "install_deep", "id": "tray"}
 _log = logging.getLogger(__name__)
 
 
@@ -83,7 +84,7 @@ class _Tray:
     def _refresh(self) -> None:
         if self._service.no_tray and tray_backend.has_host():
             self._service.no_tray = None
-        state = self._service.supervisor.state()
+        state = self._service.state()
         state["message"] = self._problem or state["message"]
         try:
             models = catalogue.entries()
@@ -123,6 +124,7 @@ class _Tray:
         actions: dict[str | None, Callable[[], object]] = {
             "use": lambda: supervisor.use(item.model),
             "unload": supervisor.unload,
+            "install_deep": lambda: self._service.deep.submit(_INSTALL_DEEP, self._note_failure),
             "autostart": lambda: launchers.set_autostart(not item.checked),
             "pair": lambda: self._announce(self._service.codes.issue()),
             "log": lambda: opening.show(lifecycle.log_file()),
@@ -138,6 +140,11 @@ class _Tray:
             self._problem = str(error)
             _log.error(self._problem)
         self._stale.set()
+
+    def _note_failure(self, answer: protocol.DaemonMessage) -> None:
+        if answer["type"] == "error":
+            self._problem = answer["error"]["message"]
+            self._stale.set()
 
     def _announce(self, code: str) -> None:
         """The menu holds the code too, for desktops that show no notifications."""

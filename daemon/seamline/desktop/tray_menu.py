@@ -8,7 +8,7 @@ from seamline.backbones.runtimes import Runtime
 from seamline.profiles.catalogue import Entry
 from seamline.service.pairing_codes import MINUTES
 
-Action = Literal["use", "unload", "autostart", "pair", "log", "quit"]
+Action = Literal["use", "unload", "install_deep", "autostart", "pair", "log", "quit"]
 
 _HEADLINES = {
     "loading": "Loading the model",
@@ -27,6 +27,13 @@ class Item:
     action: Action | None = None
     checked: bool | None = None
     model: str = ""
+
+
+_DEEP = {
+    "missing": [Item("Install the deep check", "install_deep")],
+    "installing": [Item("Installing the deep check…")],
+    "installed": [],
+}
 
 
 def headline(state: dict[str, Any]) -> str:
@@ -50,6 +57,7 @@ def items(
         Item(),
         Item(f"Device: {device}"),
         Item("Unload now", "unload" if state["device"] else None),
+        *_DEEP[state["deep"]],
         Item(),
         Item("Start at login", "autostart", autostart),
         Item("Pair a browser", "pair"),

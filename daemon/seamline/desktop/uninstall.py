@@ -26,6 +26,7 @@ def run(keep_settings: bool) -> list[Path]:
     made += [*logs.glob("daemon.log*"), logs / "start.log", cache / "training", hub.root()]
     if not keep_settings:
         made += [config / "settings.json", config / "pairing.json", *settings.damaged_settings()]
+        made += [config / "deep.json", *config.glob("deep-classifier-*.json")]
         made += [path.parent for path in catalogue.added_folder().glob("*/manifest.json")]
     for path in [*made, *_own_environment()]:
         if path.is_dir():

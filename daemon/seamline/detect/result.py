@@ -3,7 +3,7 @@
 Offsets are code points into the text as submitted, `[start, end)`.
 """
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -11,6 +11,9 @@ from seamline.text import Skip
 
 Verdict = Literal["human", "mixed", "machine", "inconclusive"]
 Reason = Literal["too_short", "not_english", "no_prose", "weak_evidence"]
+Fault = Literal["refusal", "empty", "copy"]
+"""Of a rephraser's reply."""
+DeepStage = Literal["rephrasing", "rephrasing_again", "parsing"]
 
 
 class Span(TypedDict):
@@ -50,6 +53,40 @@ class Tampering(TypedDict):
     invisibles: int
 
 
+class Sample(Span):
+    words: int
+    of_words: int
+    """In the machine spans, or in the whole text if there is none."""
+
+
+class Node(TypedDict):
+    concept: str
+    role: str | None
+    parent: int | None
+    change: Literal["lost", "gained"] | None
+
+
+class Meaning(TypedDict):
+    sentence: str
+    nodes: list[Node]
+
+
+class Dart(TypedDict):
+    """What a deep check adds."""
+
+    sample: Sample | None
+    rephraser: str
+    rephrasings: list[str] | None
+    precision: list[float] | None
+    recall: list[float] | None
+    meanings: list[Meaning]
+    """Of the sample's sentences, against the first rephrasing."""
+    origin: str | None
+    accuracy: float | None
+    reason: Fault | Literal["too_short", "no_graph", "no_classifier"] | None
+    """Why there is no origin."""
+
+
 class Result(TypedDict):
     verdict: Verdict
     reason: Reason | None
@@ -65,3 +102,4 @@ class Result(TypedDict):
     model_version: str
     stands_in_for: str | None
     false_alarm_rate: float
+    dart: NotRequired[Dart]

@@ -52,7 +52,7 @@ def create(service: Service) -> ASGIApp:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         service.supervisor.start()
         yield
-        await service.supervisor.close()
+        await asyncio.gather(service.supervisor.close(), service.deep.close())
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from seamline.detect.result import Result
+from seamline.detect.result import Dart, DeepStage, Result, Span
 from seamline.errors import ErrorCode, SeamlineError
 from seamline.profiles.catalogue import Entry, entries
 
@@ -15,7 +15,7 @@ VERSION = 1
 
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Nonce = Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
-Stage = Literal["queued", "downloading", "loading", "scoring"]
+Stage = Literal["queued", "downloading", "loading", "scoring", "installing"] | DeepStage
 
 
 class Hello(TypedDict):
@@ -40,6 +40,18 @@ class Check(TypedDict):
     id: Name
     text: str
     model: NotRequired[Name | None]
+
+
+class DeepCheck(TypedDict):
+    type: Literal["deep_check"]
+    id: Name
+    text: str
+    spans: NotRequired[list[Span]]
+
+
+class InstallDeep(TypedDict):
+    type: Literal["install_deep"]
+    id: Name
 
 
 class Cancel(TypedDict):
@@ -107,6 +119,17 @@ class Answer(TypedDict):
     result: Result
 
 
+class DeepAnswer(TypedDict):
+    type: Literal["dart"]
+    id: str
+    dart: Dart
+
+
+class Installed(TypedDict):
+    type: Literal["installed"]
+    id: str
+
+
 class Problem(TypedDict):
     code: ErrorCode
     message: str
@@ -124,8 +147,10 @@ class Models(TypedDict):
     models: list[Entry]
 
 
-ClientMessage = Hello | Pair | Auth | Check | Cancel | ListModels | UseModel | Unload | NewCode
-DaemonMessage = Challenge | Paired | Ready | Progress | Answer | Error | Models | Code
+_Request = Check | DeepCheck | InstallDeep | Cancel | ListModels | UseModel | Unload | NewCode
+_Reply = Progress | Answer | DeepAnswer | Installed | Error | Models | Code
+ClientMessage = Hello | Pair | Auth | _Request
+DaemonMessage = Challenge | Paired | Ready | _Reply
 Listener = Callable[[DaemonMessage], None]
 
 _CLIENT: TypeAdapter[ClientMessage] = TypeAdapter(

@@ -8,6 +8,8 @@ from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHARACTERS
 from seamline.service import pairing, protocol
 from seamline.service.core import Service
+from seamline.service.deep_queue import DeepQueue
+from seamline.service.supervisor import Supervisor
 
 
 class Session:
@@ -16,7 +18,8 @@ class Session:
         self._supervisor, self._codes, self._send = service.supervisor, service.codes, send
         self._secret, self._port = service.secret, service.port
         self._expected_proof: str | None = None
-        self._tickets: dict[str, str] = {}
+        self._deep = service.deep
+        self._tickets: dict[str, tuple[Supervisor | DeepQueue, str]] = {}
 
     def receive(self, frame: str | bytes) -> bool:
         """Act on a message. Return whether the connection may stay open."""
@@ -41,8 +44,9 @@ class Session:
         return True
 
     def close(self) -> None:
-        for ticket in list(self._tickets.values()):
-            self._supervisor.cancel(ticket)
+        # The last first, or each would be started when the one before it ends.
+        for holder, ticket in [*self._tickets.values()][::-1]:
+            holder.cancel(ticket)
 
     def _shake_hands(self, message: protocol.ClientMessage) -> None:
         if message["type"] == "hello" and not self._expected_proof:
@@ -78,11 +82,17 @@ class Session:
         if message["type"] == "cancel":
             # The check may have ended while this was on its way, and has then had its one answer.
             if id in self._tickets:
-                self._supervisor.cancel(self._tickets[id])
+                holder, ticket = self._tickets[id]
+                holder.cancel(ticket)
         elif id in self._tickets:
             raise SeamlineError("bad_request", f"The id {id!r} belongs to a running check.")
         elif message["type"] == "check":
-            self._tickets[id] = self._supervisor.submit(message, self._relay)
+            self._tickets[id] = self._supervisor, self._supervisor.submit(message, self._relay)
+        elif message["type"] == "deep_check":
+            self._tickets[id] = self._deep, self._deep.submit(message, self._relay)
+        elif message["type"] == "install_deep":
+            # It has no ticket, since pip must not be stopped half-way.
+            self._deep.submit(message, self._send)
         elif message["type"] == "use_model":
             self._supervisor.use(message["name"], id, self._send)
         elif message["type"] == "new_code":
@@ -94,6 +104,6 @@ class Session:
             self._send(protocol.models(id))
 
     def _relay(self, message: protocol.DaemonMessage) -> None:
-        if message["type"] == "result" or message["type"] == "error":
+        if message["type"] == "result" or message["type"] == "dart" or message["type"] == "error":
             del self._tickets[str(message["id"])]
         self._send(message)

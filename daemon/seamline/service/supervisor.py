@@ -110,7 +110,8 @@ class Supervisor:
 
     def _send(self, order: Order) -> None:
         if not self._worker:
-            self._worker, self._crash = WorkerProcess(self._receive, self._crashed), None
+            self._worker = WorkerProcess("seamline.service.worker", self._receive, self._crashed)
+            self._crash = None
         self._worker.send(order)
 
     def _receive(self, event: Any) -> None:

@@ -1,28 +1,20 @@
-"""The worker process. It holds the models, and reads one window at a time.
+"""The worker process. It holds the models, and reads one window at a time."""
 
-Orders come on standard input and events go to standard output, one JSON object a line.
-"""
-
-import errno
-import json
-import logging
-import os
 import queue
-import signal
-import sys
-import threading
-import traceback
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from typing import Any, TextIO
+from typing import Any
 
 from seamline.detect.detector import Detector, Step
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue, library
 from seamline.profiles.profile import Profile
-from seamline.service import protocol
+from seamline.service import protocol, worker_channel
+from seamline.service.worker_channel import explain
+
+_Orders = queue.SimpleQueue[dict[str, Any]]
 
 
 @dataclass
@@ -35,9 +27,8 @@ class _Job:
 
 
 class Worker:
-    def __init__(self, events: TextIO) -> None:
-        self.orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-        self._events = events
+    def __init__(self, orders: _Orders, emit: worker_channel.Emit) -> None:
+        self.orders, self._emit = orders, emit
         self._jobs: dict[str, _Job] = {}
         self._detectors: dict[str, Future[Detector]] = {}
         # A download must not hold up a check by a model that is already here.
@@ -100,7 +91,7 @@ class Worker:
         if failure := detector.exception():
             # The next check tries again: the network may be back by then.
             del self._detectors[model]
-            self._emit({"type": "failed", "model": model, **_explain(failure).to_dict()})
+            self._emit({"type": "failed", "model": model, **explain(failure).to_dict()})
         else:
             placement = detector.result().placement
             about = {**asdict(placement.runtime), "message": placement.notice}
@@ -114,7 +105,7 @@ class Worker:
             self._emit({"type": "result", "id": id, "result": stop.value})
             del self._jobs[id]
         except Exception as failure:
-            self._emit(protocol.error(id, _explain(failure)))
+            self._emit(protocol.error(id, explain(failure)))
             del self._jobs[id]
         else:
             job.left = len(job.text) * (1 - step.done / step.total)
@@ -130,9 +121,6 @@ class Worker:
                 if held is job.detector and detector.placement.runtime != runtime:
                     self._report_loaded(model, held, downloaded=False)
 
-    def _emit(self, event: object) -> None:
-        print(json.dumps(event), file=self._events, flush=True)
-
 
 def _waiting_for(model: str) -> protocol.Stage:
     try:
@@ -143,36 +131,9 @@ def _waiting_for(model: str) -> protocol.Stage:
     return "loading" if here else "downloading"
 
 
-def _explain(failure: BaseException) -> SeamlineError:
-    if isinstance(failure, SeamlineError):
-        return failure
-    if isinstance(failure, OSError) and failure.errno == errno.ENOSPC:
-        return SeamlineError(
-            "model_unavailable", "The disk is full, so the model cannot be set up."
-        )
-    # An exception's message may quote the checked text, so only its kind and place are logged.
-    kind = type(failure).__name__
-    logging.error("%s in\n%s", kind, "".join(traceback.format_tb(failure.__traceback__)))
-    return SeamlineError("internal", f"Seamline failed with {kind}. Its log says where.")
-
-
 def main() -> None:
-    # Ctrl-C reaches the whole process group, and the daemon decides what follows.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Whatever a library prints must not land among the events.
-    worker = Worker(os.fdopen(os.dup(1), "w"))
-    os.dup2(2, 1)
-
-    def listen() -> None:
-        try:
-            for line in sys.stdin:
-                worker.orders.put(json.loads(line))
-        finally:
-            # The daemon is gone, however it went.
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
-    worker.run()
+    orders: _Orders = queue.SimpleQueue()
+    Worker(orders, worker_channel.connect(orders.put)).run()
 
 
 if __name__ == "__main__":

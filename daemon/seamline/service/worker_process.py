@@ -6,18 +6,20 @@ import json
 import logging
 import sys
 from asyncio.subprocess import PIPE
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-Order = dict[str, str]
+Order = Mapping[str, object]
 
 _LONGEST_EVENT = 2**25
 _log = logging.getLogger(__name__)
 
 
 class WorkerProcess:
-    def __init__(self, on_event: Callable[[Any], None], on_crash: Callable[[str], None]) -> None:
-        self._on_event, self._on_crash = on_event, on_crash
+    def __init__(
+        self, module: str, on_event: Callable[[Any], None], on_crash: Callable[[str], None]
+    ) -> None:
+        self._module, self._on_event, self._on_crash = module, on_event, on_crash
         self._orders: asyncio.Queue[Order] = asyncio.Queue()
         self.task = asyncio.create_task(self._run())
         """Cancelling it ends the process, which is the one sure way to get its memory back."""
@@ -40,7 +42,7 @@ class WorkerProcess:
         self._on_crash(cause)
 
     async def _converse(self) -> int:
-        command = [sys.executable, "-P", "-m", "seamline.service.worker"]
+        command = [sys.executable, "-P", "-m", self._module]
         process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, limit=_LONGEST_EVENT
         )

@@ -79,7 +79,7 @@ def split_file(corpus: Path, split: str) -> Path:
 def read(path: Path, split: str, cache: Path) -> list[Text]:
     if is_csv(path):
         return texts_of(roft.records(path, split), path.name, cache)
-    records = json_lines(path, _require_record)
+    records = json_lines(path, require_record)
     sure = (r for r in records if not _DOUBTFUL & {r.get("task"), *r.get("flags", ())})
     return texts_of(sure, path.name, cache)
 
@@ -112,7 +112,7 @@ def require_fields(record: Any, fields: Mapping[str, type]) -> None:
             raise ValueError(f'"{name}" is missing or is not a {kind.__name__}')
 
 
-def _require_record(record: Any) -> None:
+def require_record(record: Any) -> None:
     require_fields(record, _FIELDS)
     if not all(0 <= start <= end for start, end in record["machine_spans"]):
         raise ValueError("a machine span ends before it starts")

@@ -1,0 +1,110 @@
+"""`seamline deep`, and the deep check's part in `train` and `eval`."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from seamline import extras, settings
+from seamline.dart import installing
+from seamline.dart.choices import NO_PARSER, Choices
+from seamline.dart.server_rephraser import Server
+from seamline.detect.detector import Detector
+from seamline.profiles import catalogue
+from seamline.profiles.profile import Profile
+from seamline.progress import download_bar
+from seamline.storage import write_text
+
+if TYPE_CHECKING:
+    from seamline.training.dart.origins import Experiment
+
+_PUBLISHED = {"tree": "96.5 | 81.2", "SVM": "82.8 | 65.0"}
+_TEXTS = 300
+
+
+def show(_: argparse.Namespace | None = None) -> None:
+    choices = Choices.load()
+    server = choices.server
+    print(f"Rephraser: {f'{server.model} at {server.url}' if server else 'the local model'}")
+    if server and not server.is_local:
+        print("The sample of each text that is checked deeply leaves this computer.")
+    print(f"Parser: {choices.parser or f'none. {NO_PARSER}'}")
+
+
+def install(_: argparse.Namespace) -> None:
+    installing.install()
+    print("The deep check is installed.", file=sys.stderr)
+
+
+def rephraser(args: argparse.Namespace) -> None:
+    if (args.url == "local") == bool(args.model):
+        args.wrong_usage("name either `local`, or a server's address and its --model")
+    server = Server(args.url, args.model, args.text_may_leave) if args.model else None
+    if server:
+        server.require_usable()
+    replace(Choices.load(), server=server).save()
+    show()
+
+
+def parser(args: argparse.Namespace) -> None:
+    if args.url and args.name != "bart":
+        args.wrong_usage("--url goes with `bart`")
+    extras.require("dart", "The deep check")
+    from seamline.dart import bart
+    from seamline.dart.adapter import Adapter
+
+    choices, source = Choices.load(), Path(args.name)
+    with download_bar("The parser") as watch:
+        if args.name == "bart":
+            folder = bart.install(args.url or bart.URL, watch)
+        else:
+            folder = Adapter.load(source).merged(source, watch)
+    replace(choices, parser=folder).save()
+    show()
+
+
+def train_parser(args: argparse.Namespace) -> None:
+    extras.require("dart", "Training a parser")
+    from seamline.training.dart import parser
+
+    made = parser.fit(args.parser, out := args.out / "parser", _work(args), args.epochs)
+    print(json.dumps(made.smatch, indent=2))
+    print(f"Done. To use it: seamline deep parser {out}", file=sys.stderr)
+
+
+def train_classifier(args: argparse.Namespace) -> None:
+    fitted = _experiment(args, args.deep_texts).fit()
+    right = f"names the origin of {fitted.accuracy:.0%} of the calibration texts (chance: 20%)"
+    print(f"Done. {fitted.save()} {right}.", file=sys.stderr)
+
+
+def evaluate(args: argparse.Namespace) -> None:
+    detector = Detector(Profile(catalogue.locate()))
+    scores: dict[str, Any] = _experiment(args, args.texts).scores(detector)
+    rows = [
+        "method | single-candidate F1 | multi-candidate F1",
+        "--- | --- | ---",
+        *(f"{name} | {f1['single']} | {f1['multi']}" for name, f1 in scores["f1"].items()),
+        *(f"The paper's {kind}, on other data | {f1}" for kind, f1 in _PUBLISHED.items()),
+    ]
+    table = "".join(f"| {row} |\n" for row in rows)
+    write_text(args.out / "dart.json", json.dumps({"format": 1, **scores}, indent=2) + "\n")
+    write_text(args.out / "dart.md", table)
+    print(table, end="")
+    print(f"The figures and this table are in {args.out}.", file=sys.stderr)
+
+
+def _experiment(args: argparse.Namespace, count: int | None) -> "Experiment":
+    extras.require("dart", "The deep check")
+    from seamline.training.dart.origins import Experiment
+
+    data = args.corpus or Path("../shared/corpus")
+    return Experiment(Choices.load(), data, _work(args), count or _TEXTS)
+
+
+def _work(args: argparse.Namespace) -> Path:
+    work: Path = args.work or settings.cache_folder() / "training"
+    print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
+    return work

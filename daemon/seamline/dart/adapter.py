@@ -1,0 +1,121 @@
+"""The compact parser as it is stored: what training changed in a hub model, coarsely rounded."""
+
+import json
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from pydantic import TypeAdapter
+from safetensors.numpy import load_file, save_file
+from tokenizers import AddedToken, Regex, Tokenizer, decoders
+
+from seamline.arrays import Floats
+from seamline.backbones import hub
+from seamline.errors import SeamlineError
+from seamline.storage import replacing, write_text
+
+FORMAT = 1
+DESCRIPTION, CHANGES = "parser.json", "changes.npz"
+MOST_WORD_PIECES, MOST_GRAPH_PIECES = 100, 256
+EMBEDDINGS, ADDED = "shared.weight", "added"
+
+# A step of this many standard deviations leaves under three bits a weight.
+_STEP = 0.8
+
+
+@dataclass(frozen=True)
+class Adapter:
+    base: str
+    base_files: dict[str, hub.File]
+    tokens: list[str]
+    """Pieces of AMR notation that the base's tokenizer lacks."""
+    changes_sha256: str
+    recipe: dict[str, Any]
+    smatch: dict[str, Any]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Adapter":
+        try:
+            stored = json.loads((folder / DESCRIPTION).read_bytes())
+            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+                raise ValueError(f"it is not in format {FORMAT}")
+            return TypeAdapter(cls).validate_python(stored)
+        except (OSError, ValueError) as error:
+            message = f"{folder / DESCRIPTION} cannot be used: {error}"
+            raise SeamlineError("model_unavailable", message) from error
+
+    def save(self, folder: Path) -> None:
+        stored = {"format": FORMAT, **asdict(self)}
+        write_text(folder / DESCRIPTION, json.dumps(stored, indent=2) + "\n")
+
+    def merged(self, folder: Path, watch: hub.Watch = lambda *_: None) -> Path:
+        """An amrlib model folder, made on first use from the base and the changes in `folder`."""
+        merged = hub.own_folder(self.base, self.base_files) / f"amr-{self.changes_sha256[:16]}"
+        merged.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(merged.with_suffix(".lock")):
+            if not merged.exists():
+                if hub.sha256(folder / CHANGES) != self.changes_sha256:
+                    raise SeamlineError("model_unavailable", f"{folder / CHANGES} is damaged.")
+                base = hub.fetch(self.base, self.base_files, watch)
+                with tempfile.TemporaryDirectory(dir=merged.parent, prefix=".part-") as draft:
+                    (made := Path(draft) / "made").mkdir()
+                    self._merge(base, folder / CHANGES, made)
+                    made.rename(merged)
+        return merged
+
+    def _merge(self, base: Path, changes: Path, out: Path) -> None:
+        tokens = tokenizer(base, self.tokens)
+        weights = load_file(base / "model.safetensors")
+        with np.load(changes) as stored:
+            for name in weights.keys() & set(stored.files):
+                weights[name] = weights[name] + stored[name] * stored[f"{name}.step"]
+            kept = tokens.get_vocab_size() - len(self.tokens)
+            weights[EMBEDDINGS] = np.vstack([weights[EMBEDDINGS][:kept], stored[ADDED]])
+        save_file(weights, out / "model.safetensors", {"format": "pt"})
+        tokens.save(str(out / "tokenizer.json"))
+        limits = {"max_in_len": MOST_WORD_PIECES, "max_out_len": MOST_GRAPH_PIECES}
+        for name, content in {
+            "config.json": json.loads((base / "config.json").read_bytes())
+            | {
+                "vocab_size": tokens.get_vocab_size(),
+                "task_specific_params": {"parse_amr": {"model_name_or_path": self.base, **limits}},
+            },
+            "tokenizer_config.json": {
+                "tokenizer_class": "PreTrainedTokenizerFast",
+                "clean_up_tokenization_spaces": False,
+                **{"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"},
+            },
+            "amrlib_meta.json": {
+                "model_type": "stog",
+                "inference_module": ".parse_xfm.inference",
+                "inference_class": "Inference",
+                "model_fn": "model.safetensors",
+            },
+        }.items():
+            write_text(out / name, json.dumps(content, indent=2))
+
+
+def tokenizer(base: Path, tokens: list[str]) -> Tokenizer:
+    made = Tokenizer.from_file(str(base / "tokenizer.json"))
+    made.add_tokens([AddedToken(token, normalized=False) for token in tokens])
+    # A name is then spelt with the pieces that it has in the sentence, which makes it easy to copy.
+    # The first of them begins with a space, which must not stay inside the quotation marks.
+    opening = decoders.Replace(Regex(r':[\w-]+ "\K '), "")
+    made.decoder = decoders.Sequence([decoders.Metaspace(), decoders.Fuse(), opening])
+    return made
+
+
+def write_changes(changes: dict[str, Floats], added: Floats, folder: Path) -> str:
+    """Return the file's SHA-256."""
+    arrays: dict[str, Any] = {ADDED: added}
+    for name, change in changes.items():
+        # Small arrays, such as the norms' gains, matter much and cost little.
+        coarse = _STEP * change.std() if change.size > 10_000 else 0
+        step = np.float32(max(coarse, np.abs(change).max() / 127, 1e-12))
+        arrays |= {name: np.rint(change / step).astype(np.int8), f"{name}.step": step}
+    with replacing(folder / CHANGES) as draft:
+        np.savez_compressed(draft, **arrays)
+    return hub.sha256(folder / CHANGES)

@@ -1,0 +1,78 @@
+"""From the gaps to an origin. A classifier belongs to one rephraser and one parser.
+
+What is stored is its examples. Fitting on them takes milliseconds, and needs no pickle.
+"""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from seamline import settings
+from seamline.errors import SeamlineError
+from seamline.storage import write_text
+
+FORMAT = 1
+Kind = Literal["tree", "svm"]
+KINDS: tuple[Kind, ...] = ("tree", "svm")
+
+Rows = Sequence[Sequence[float]]
+
+
+def fitted(kind: Kind, rows: Rows, origins: Sequence[str]) -> Any:
+    if kind == "tree":
+        return DecisionTreeClassifier(max_depth=5, random_state=0).fit(rows, origins)
+    return make_pipeline(StandardScaler(), SVC()).fit(rows, origins)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    rephraser: str
+    parser: str
+    kind: Kind
+    gaps: list[list[float]]
+    origins: list[str]
+    accuracy: float
+    """How often it names the origin of a calibration text."""
+
+    @classmethod
+    def of(cls, rephraser: str, parser: str) -> "Classifier | None":
+        path = _path(rephraser, parser)
+        try:
+            stored = json.loads(path.read_bytes())
+            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+                raise ValueError(f"it is not in format {FORMAT}")
+            found = TypeAdapter(cls).validate_python(stored)
+            found.origin([0] * 4)
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            message = f"{path} cannot be used ({error}). `seamline train --deep` fits it anew."
+            raise SeamlineError("model_unavailable", message) from error
+        return found
+
+    def save(self) -> Path:
+        path = _path(self.rephraser, self.parser)
+        write_text(path, json.dumps({"format": FORMAT, **asdict(self)}) + "\n")
+        return path
+
+    def origin(self, gaps: Sequence[float]) -> str:
+        return str(self._model.predict([gaps])[0])
+
+    @cached_property
+    def _model(self) -> Any:
+        return fitted(self.kind, self.gaps, self.origins)
+
+
+def _path(rephraser: str, parser: str) -> Path:
+    pair = hashlib.sha256(json.dumps([rephraser, parser]).encode()).hexdigest()[:16]
+    return settings.config_folder() / f"deep-classifier-{pair}.json"

@@ -1,0 +1,75 @@
+"""Rephrases a sample of the suspected text twice, and compares the three meanings."""
+
+from collections.abc import Callable, Sequence
+
+from seamline.backbones.hub import Watch
+from seamline.dart import gaps, rephrasing, trees
+from seamline.dart.choices import Choices
+from seamline.dart.classifier import Classifier
+from seamline.detect.result import Dart, DeepStage, Sample, Span
+from seamline.limits import MAX_DEEP_WORDS, MIN_DEEP_WORDS
+from seamline.text.document import Passage, count_words, prepare
+
+_REPHRASINGS: tuple[DeepStage, ...] = ("rephrasing", "rephrasing_again")
+
+
+class DeepCheck:
+    def __init__(self, choices: Choices, downloaded: Watch | None = None) -> None:
+        self._parser, self._rephraser = choices.load_parser(), choices.load_rephraser(downloaded)
+        self._classifier = Classifier.of(self._rephraser.name, self._parser.name)
+
+    def check(
+        self, text: str, spans: Sequence[Span], watch: Callable[[DeepStage], None] = lambda _: None
+    ) -> Dart:
+        """`spans` are the ordinary check's. `watch` is told each stage as it begins."""
+        passages, about = sample(text, spans)
+        found: Dart = {
+            "sample": about,
+            "rephraser": self._rephraser.name,
+            "rephrasings": None,
+            "precision": None,
+            "recall": None,
+            "meanings": [],
+            "origin": None,
+            "accuracy": None,
+            "reason": None,
+        }
+        if not about or about["words"] < MIN_DEEP_WORDS:
+            return found | {"reason": "too_short"}
+        versions = [[passage.text for passage in passages]]
+        for stage in _REPHRASINGS:
+            watch(stage)
+            ((_, reply),) = rephrasing.rephrase(self._rephraser, [" ".join(versions[-1])])
+            if reply.fault:
+                return found | {"reason": reply.fault}
+            versions.append(reply.sentences)
+        found["rephrasings"] = [" ".join(version) for version in versions[1:]]
+        watch("parsing")
+        graphs = self._parser.graphs(versions)
+        if not (features := gaps.between(*graphs)):
+            return found | {"reason": "no_graph"}
+        pieces = [piece for sentence in versions[0] for piece in self._parser.pieces(sentence)]
+        found["meanings"] = trees.compared(pieces, graphs[0], graphs[1])
+        found["precision"], found["recall"] = features[:2], features[2:]
+        if not (classifier := self._classifier):
+            return found | {"reason": "no_classifier"}
+        return found | {"origin": classifier.origin(features), "accuracy": classifier.accuracy}
+
+
+def sample(text: str, spans: Sequence[Span]) -> tuple[list[Passage], Sample | None]:
+    """The first whole sentences of the longest span, or of the text if it has no span."""
+    prose = prepare(text).prose
+    parts = [[p for p in prose if span["start"] <= p.start < span["end"]] for span in spans]
+    parts, taken = parts or [prose], list[Passage]()
+    for passage in max(parts, key=_words):
+        if taken and _words([*taken, passage]) > MAX_DEEP_WORDS:
+            break
+        taken.append(passage)
+    if not taken:
+        return [], None
+    start, end, whole = taken[0].start, taken[-1].end, sum(map(_words, parts))
+    return taken, {"start": start, "end": end, "words": _words(taken), "of_words": whole}
+
+
+def _words(passages: Sequence[Passage]) -> int:
+    return sum(count_words(passage.text) for passage in passages)

@@ -1,0 +1,1 @@
+"""Fits and measures the deep check: its parser and its classifier."""
