@@ -1,9 +1,10 @@
-"""Installs what the tests need besides Python packages."""
+"""Installs what the tests need besides Python packages, and starts them."""
 
 from __future__ import annotations
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from environment import ROOT, SetupError, fingerprint, step
@@ -63,3 +64,11 @@ def install_node_packages() -> None:
             "--loglevel=error",
         )
         stamp.write_text(wanted)
+
+
+def run_tests(python: str, args: list[str]) -> int:
+    """In two processes, each with half of the cores, since many tests wait for a browser."""
+    threads = str(max((os.cpu_count() or 1) // 2, 1))
+    limits = dict.fromkeys(("SEAMLINE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads)
+    command = [python, "-m", "pytest", "-n", "2", "--dist", "loadgroup", *args]
+    return subprocess.call(command, cwd=ROOT, env={**limits, **os.environ})

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import dev_tools
 import environment
@@ -26,11 +27,13 @@ def main(args: list[str]) -> int:
         "train": {"--deep", "--parser"},
         "eval": {"dart"},
     }.get(command, set()) & {arg.partition("=")[0] for arg in args}
-    python = environment.prepare(extras.get(command, set()) | ({"dart"} if deep else set()))
-    if command == "test":
-        dev_tools.install_browsers()
+    with ThreadPoolExecutor() as beside:
+        browsers = beside.submit(dev_tools.install_browsers) if command == "test" else None
+        python = environment.prepare(extras.get(command, set()) | ({"dart"} if deep else set()))
+    if browsers:
+        browsers.result()
         dev_tools.install_node_packages()
-        return subprocess.call([python, "-m", "pytest", *args[1:]], cwd=environment.ROOT)
+        return dev_tools.run_tests(python, args[1:])
     if command == "lint":
         dev_tools.install_node_packages()
         linters = [

@@ -166,7 +166,8 @@ def test_the_documented_client_messages_are_valid():
     lines = (ROOT / "docs" / "protocol.md").read_text().splitlines()
     kinds = {protocol.parse(line[2:])["type"] for line in lines if line.startswith('→ {"type"')}
     assert kinds == set(
-        "hello pair auth check cancel list_models use_model unload new_code".split()
+        "hello pair auth check deep_check install_deep cancel list_models use_model unload "
+        "new_code".split()
     )
 
 

@@ -1,5 +1,4 @@
-import io
-import json
+import queue
 from dataclasses import replace
 
 import numpy as np
@@ -114,19 +113,19 @@ def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeyp
     detector = Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
     monkeypatch.setattr(causal_torch.TorchCausalModel, "run", run_out_of_memory)
     monkeypatch.setattr(worker, "Detector", lambda _: detector)
-    process, texts = worker.Worker(events := io.StringIO()), {"a": MIXED, "b": long_text(100)}
+    said, texts = [], {"a": MIXED, "b": long_text(100)}
+    process = worker.Worker(queue.SimpleQueue(), said.append)
     for id, text in texts.items():
         process._obey({"type": "check", "id": id, "text": text, "model": "balanced"})
     # In turns, so that the second still holds the old model when the first has moved on.
     while process._jobs:
         for id in list(process._jobs):
             process._advance(id)
-    said = [json.loads(line) for line in events.getvalue().splitlines()]
     assert {e["id"]: e["result"] for e in said if e["type"] == "result"} == {
         id: balanced.check(text) for id, text in texts.items()
     }
     (moved,) = [event for event in said if event["type"] == "loaded"]
-    state = {"status": "ready", "downloads": {}} | moved
+    state = {"status": "ready", "downloads": {}, "deep": "installed"} | moved
     menu = " ".join(item.text for item in tray_menu.items(state, [], False, None))
     assert "Memory ran out" in menu
     assert "Device: the CPU in 8 bits" in menu
