@@ -20,6 +20,8 @@ def installed(extra: str) -> bool:
 
 
 def remedy(extra: str, purpose: str) -> str:
+    if extra == "dart":
+        return f"{purpose} needs the extra `dart`. `seamline deep install` adds it."
     return (
         f"{purpose} needs the extra `{extra}`. In Seamline's folder, run: "
         f'pip install -c constraints.txt ".[{extra}]"'
