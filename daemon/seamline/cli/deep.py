@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from seamline import extras, settings
+from seamline import extras
+from seamline.cli import work_folder
 from seamline.dart import installing
 from seamline.dart.choices import NO_PARSER, Choices
 from seamline.dart.server_rephraser import Server
@@ -69,7 +70,9 @@ def train_parser(args: argparse.Namespace) -> None:
     extras.require("dart", "Training a parser")
     from seamline.training.dart import parser
 
-    made = parser.fit(args.parser, out := args.out / "parser", _work(args), args.epochs)
+    made = parser.fit(
+        args.parser, out := args.out / "parser", work_folder.announced(args.work), args.epochs
+    )
     print(json.dumps(made.smatch, indent=2))
     print(f"Done. To use it: seamline deep parser {out}", file=sys.stderr)
 
@@ -101,10 +104,4 @@ def _experiment(args: argparse.Namespace, count: int | None) -> "Experiment":
     from seamline.training.dart.origins import Experiment
 
     data = args.corpus or Path("../shared/corpus")
-    return Experiment(Choices.load(), data, _work(args), count or _TEXTS)
-
-
-def _work(args: argparse.Namespace) -> Path:
-    work: Path = args.work or settings.cache_folder() / "training"
-    print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
-    return work
+    return Experiment(Choices.load(), data, work_folder.announced(args.work), count or _TEXTS)

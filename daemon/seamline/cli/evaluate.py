@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from seamline import extras, settings
-from seamline.cli import deep
+from seamline import extras
+from seamline.cli import deep, work_folder
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -34,8 +34,7 @@ def run(args: argparse.Namespace) -> None:
     chosen = _chosen(args.names or [*methods, *catalogue.names()], methods)
     data = args.corpus or _CORPUS
     test = args.test or (_BOUNDARY_TEXTS if not args.corpus and _BOUNDARY_TEXTS.is_file() else None)
-    work = args.work or settings.cache_folder() / "training"
-    print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
+    work = work_folder.announced(args.work)
     study = Study(data, test, work, args.texts or _TEXTS)
     results = Results(args.out, study, [*methods, *catalogue.names()])
     for name, one in chosen.items():

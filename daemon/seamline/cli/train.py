@@ -7,8 +7,8 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from seamline import extras, settings
-from seamline.cli import deep
+from seamline import extras
+from seamline.cli import deep, work_folder
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -67,8 +67,7 @@ def _stages(args: argparse.Namespace) -> "Stages":
     from seamline.training.stages import Stages
 
     counts = {name: n for name, n in vars(args).items() if name.endswith("_texts") and n}
-    work = args.work or settings.cache_folder() / "training"
-    print(f"Work is kept in {work}. If this stops, run it again to go on.", file=sys.stderr)
+    work = work_folder.announced(args.work)
     if not args.packages:
         print("Without --packages, no manuals, licences or old books are learnt.", file=sys.stderr)
     if not args.perplexity_model:

@@ -2,18 +2,18 @@
 
 import json
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from filelock import FileLock
-from pydantic import TypeAdapter
 from safetensors.numpy import load_file, save_file
 from tokenizers import AddedToken, Regex, Tokenizer, decoders
 
 from seamline.arrays import Floats
 from seamline.backbones import hub
+from seamline.dart import records
 from seamline.errors import SeamlineError
 from seamline.storage import replacing, write_text
 
@@ -39,17 +39,13 @@ class Adapter:
     @classmethod
     def load(cls, folder: Path) -> "Adapter":
         try:
-            stored = json.loads((folder / DESCRIPTION).read_bytes())
-            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-                raise ValueError(f"it is not in format {FORMAT}")
-            return TypeAdapter(cls).validate_python(stored)
+            return records.read(folder / DESCRIPTION, cls, FORMAT)
         except (OSError, ValueError) as error:
             message = f"{folder / DESCRIPTION} cannot be used: {error}"
             raise SeamlineError("model_unavailable", message) from error
 
     def save(self, folder: Path) -> None:
-        stored = {"format": FORMAT, **asdict(self)}
-        write_text(folder / DESCRIPTION, json.dumps(stored, indent=2) + "\n")
+        records.write(folder / DESCRIPTION, self, FORMAT)
 
     def merged(self, folder: Path, watch: hub.Watch = lambda *_: None) -> Path:
         """An amrlib model folder, made on first use from the base and the changes in `folder`."""

@@ -1,19 +1,16 @@
 """Which rephraser and parser the user has chosen for the deep check."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import TypeAdapter
-
 from seamline import settings
 from seamline.backbones import hub
+from seamline.dart import records
 from seamline.dart.rephrasing import Rephraser
 from seamline.dart.server_rephraser import Server, ServerRephraser
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
-from seamline.storage import write_text
 
 if TYPE_CHECKING:
     from seamline.dart.parser import Parser
@@ -38,10 +35,7 @@ class Choices:
     def load(cls) -> "Choices":
         path = settings.config_folder() / "deep.json"
         try:
-            stored = json.loads(path.read_bytes())
-            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-                raise ValueError(f"it is not in format {FORMAT}")
-            return TypeAdapter(cls).validate_python(stored)
+            return records.read(path, cls, FORMAT)
         except FileNotFoundError:
             return cls()
         except (OSError, ValueError) as error:
@@ -49,8 +43,7 @@ class Choices:
             raise SeamlineError("bad_settings", message) from error
 
     def save(self) -> None:
-        stored = json.dumps({"format": FORMAT, **asdict(self)}, indent=2, default=str)
-        write_text(settings.config_folder() / "deep.json", stored + "\n")
+        records.write(settings.config_folder() / "deep.json", self, FORMAT)
 
     def parser_folder(self) -> Path:
         if not (self.parser and self.parser.is_dir()):

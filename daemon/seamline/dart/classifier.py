@@ -6,20 +6,19 @@ What is stored is its examples. Fitting on them takes milliseconds, and needs no
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import TypeAdapter
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from seamline import settings
+from seamline.dart import records
 from seamline.errors import SeamlineError
-from seamline.storage import write_text
 
 FORMAT = 1
 Kind = Literal["tree", "svm"]
@@ -48,10 +47,7 @@ class Classifier:
     def of(cls, rephraser: str, parser: str) -> "Classifier | None":
         path = _path(rephraser, parser)
         try:
-            stored = json.loads(path.read_bytes())
-            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-                raise ValueError(f"it is not in format {FORMAT}")
-            found = TypeAdapter(cls).validate_python(stored)
+            found = records.read(path, cls, FORMAT)
             found.origin([0] * 4)
         except FileNotFoundError:
             return None
@@ -62,7 +58,7 @@ class Classifier:
 
     def save(self) -> Path:
         path = _path(self.rephraser, self.parser)
-        write_text(path, json.dumps({"format": FORMAT, **asdict(self)}) + "\n")
+        records.write(path, self, FORMAT, indent=None)
         return path
 
     def origin(self, gaps: Sequence[float]) -> str:
