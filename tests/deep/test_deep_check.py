@@ -57,6 +57,11 @@ def test_without_a_parser_the_remedy_is_given(cli, home):
     assert "seamline deep parser bart" in err
 
 
+def test_the_classifiers_option_is_refused_in_other_training(cli):
+    status, _, err = cli("train", "--deep-texts", 5)
+    assert (status, "goes with --deep" in err) == (2, True)
+
+
 def test_the_local_model_rephrases_twice(cli, chosen):
     status, out, _ = cli(
         "check", "--deep", "--batch", "-", stdin=json.dumps({"text": SHORT}).encode()

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 def run(args: argparse.Namespace) -> None:
     if (args.parser or args.deep) and args.perplexity_model:
         args.wrong_usage("--perplexity-model makes a profile, and no part of the deep check")
+    if args.deep_texts and not args.deep:
+        args.wrong_usage("--deep-texts goes with --deep")
     (deep.train_parser if args.parser else deep.train_classifier if args.deep else _profiles)(args)
 
 
