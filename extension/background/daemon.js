@@ -48,18 +48,20 @@ export async function peek(request) {
   return connection?.request(request).finally(() => connection.close());
 }
 
-/** @returns {Promise<Connection>} */
-async function connect() {
-  const attempt = (connecting ??= open());
-  try {
-    const connection = await attempt;
-    if (!connection.closed) return connection;
-  } catch (failure) {
-    if (connecting === attempt) connecting = undefined;
+/** Requests share one attempt to connect. One that fails is not kept, so the next starts afresh. */
+function sharedAttempt() {
+  return (connecting ??= open().catch((failure) => {
+    connecting = undefined;
     throw failure;
-  }
+  }));
+}
+
+async function connect() {
+  const attempt = sharedAttempt();
+  const connection = await attempt;
+  if (!connection.closed) return connection;
   if (connecting === attempt) connecting = undefined;
-  return (connecting ??= open());
+  return sharedAttempt();
 }
 
 /**

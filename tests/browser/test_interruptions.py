@@ -128,17 +128,35 @@ def test_the_card_says_when_the_daemon_is_busy(open_tab):
         expect(tab.card).to_contain_text("Try again")
 
 
+@contextlib.contextmanager
+def host_removed(user_data_dir):
+    folder = user_data_dir / "NativeMessagingHosts"
+    moved = folder.rename(folder.with_suffix(".away"))
+    try:
+        yield
+    finally:
+        moved.rename(folder)
+
+
 @pytest.fixture
 def no_daemon_and_no_host(open_tab, user_data_dir):
     """Gives the port that the extension last paired with."""
-    open_tab("dark").start().record()
-    port, folder = lifecycle.find().port, user_data_dir / "NativeMessagingHosts"
+    assert "result" in open_tab("dark").start().record()
+    port = lifecycle.find().port
     # The host goes first, or a request that is still on its way would start the daemon again.
-    moved = folder.rename(folder.with_suffix(".away"))
-    lifecycle.stop()
-    yield port
-    moved.rename(folder)
+    with host_removed(user_data_dir):
+        lifecycle.stop()
+        yield port
     worker()
+
+
+def test_a_failure_to_reconnect_is_not_held_against_the_next_check(open_tab, user_data_dir):
+    first, failing, following = (open_tab("dark") for _ in range(3))
+    assert "result" in first.start().record()
+    with host_removed(user_data_dir):
+        lifecycle.stop()
+        assert failing.start().record()["problem"]["code"] == "not_installed"
+    assert "result" in following.start().record()
 
 
 def test_the_card_and_the_welcome_page_say_what_to_do_with_no_daemon(
