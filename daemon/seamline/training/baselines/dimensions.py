@@ -103,7 +103,8 @@ def by_tle(model: str, task: Task) -> Ints:
     """Boosted trees say of each window whether it is machine text, and the best split is taken."""
     known, asked = (_steps(model, task.study, part) for part in (task.train, task.test))
     labels = [steps[:, 0] >= text.onset for steps, text in zip(known, task.train, strict=True)]
-    trees = HistGradientBoostingClassifier(max_depth=3, random_state=0)
+    # Unweighted, the commoner label's prior is summed once a window, and outweighs the evidence.
+    trees = HistGradientBoostingClassifier(max_depth=3, class_weight="balanced", random_state=0)
     trees.fit(np.vstack([*map(_with_neighbours, known)]), np.concatenate(labels))
     return np.array(
         [best_split(trees.decision_function(_with_neighbours(s)), s[:, 0]) for s in asked]
