@@ -4,7 +4,7 @@ export const OFFER =
   "Has a sample rephrased twice, and measures how much of its meaning survives. It takes a minute or so.";
 
 export const INSTALL_OFFER =
-  "The deep check is not installed. That downloads about 2 GB: PyTorch and other packages, one of them under the GPL, and a model.";
+  "The deep check is not installed. That downloads about 2 GB: PyTorch and other packages, one of them under the GPL, and two models.";
 
 /** @type {Partial<Record<Progress["stage"], string>>} */
 export const STAGES = {
@@ -12,7 +12,7 @@ export const STAGES = {
   restarting: "Seamline stopped. Trying again…",
   queued: "Waiting for its turn…",
   installing: "Installing. This takes some minutes, and goes on if you cancel…",
-  downloading: "Downloading the rephraser. This happens once…",
+  downloading: "Downloading its models, one at a time. This happens once…",
   loading: "Loading the models…",
   rephrasing: "Step 1 of 3: rephrasing the sample…",
   rephrasing_again: "Step 2 of 3: rephrasing the rephrasing…",

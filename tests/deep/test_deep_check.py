@@ -51,10 +51,11 @@ def test_of_a_long_text_without_a_span_the_first_sentences_are_the_stated_sample
     assert sample["of_words"] > 1000
 
 
-def test_without_a_parser_the_remedy_is_given(cli, home):
+def test_a_parser_that_is_gone_is_named_with_the_way_back(cli, home, tmp_path):
+    Choices(parser=tmp_path / "moved").save()
     status, _, err = cli("check", "--deep", "-", stdin=HUMAN.encode())
-    assert status == 1
-    assert "seamline deep parser bart" in err
+    assert (status, "moved is gone" in err, "deep parser compact" in err) == (1, True, True)
+    assert (cli("deep", "parser", "compact")[0], Choices.load().parser) == (0, None)
 
 
 def test_the_classifiers_option_is_refused_in_other_training(cli):
@@ -62,11 +63,15 @@ def test_the_classifiers_option_is_refused_in_other_training(cli):
     assert (status, "goes with --deep" in err) == (2, True)
 
 
-def test_the_local_model_rephrases_twice(cli, chosen):
+def test_as_it_ships_it_rephrases_twice_and_compares_the_meanings(cli, home):
+    catalogue.use("fast")
     status, out, _ = cli(
         "check", "--deep", "--batch", "-", stdin=json.dumps({"text": SHORT}).encode()
     )
-    assert (status, len({SHORT, *json.loads(out)["dart"]["rephrasings"]})) == (0, 3)
+    dart = json.loads(out)["dart"]
+    assert (status, len({SHORT, *dart["rephrasings"]})) == (0, 3)
+    assert len(dart["meanings"][0]["nodes"]) > 5
+    assert 0 < dart["recall"][0] <= 1
 
 
 def test_without_a_classifier_there_are_gaps_and_no_origin(cli, scripted):

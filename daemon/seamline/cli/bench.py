@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> None:
     if not args.no_deep:
         try:
             extras.require("dart", "It")
+            # It is merged once, which is no part of a cold start.
             Choices.load().parser_folder()
             report["deep"] = measure.deep(sample)
         except SeamlineError as error:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from seamline import extras
 from seamline.cli import work_folder
 from seamline.dart import installing
-from seamline.dart.choices import NO_PARSER, Choices
+from seamline.dart.choices import Choices
 from seamline.dart.server_rephraser import Server
 from seamline.detect.detector import Detector
 from seamline.profiles import catalogue
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from seamline.training.dart.origins import Experiment
 
 _PUBLISHED = {"tree": "96.5 | 81.2", "SVM": "82.8 | 65.0"}
-_TEXTS = 300
+_TEXTS = 400
 
 
 def show(_: argparse.Namespace | None = None) -> None:
@@ -31,7 +31,7 @@ def show(_: argparse.Namespace | None = None) -> None:
     print(f"Rephraser: {f'{server.model} at {server.url}' if server else 'the local model'}")
     if server and not server.is_local:
         print("The sample of each text that is checked deeply leaves this computer.")
-    print(f"Parser: {choices.parser or f'none. {NO_PARSER}'}")
+    print(f"Parser: {choices.parser or 'the compact one'}")
 
 
 def install(_: argparse.Namespace) -> None:
@@ -58,7 +58,9 @@ def parser(args: argparse.Namespace) -> None:
 
     choices, source = Choices.load(), Path(args.name)
     with download_bar("The parser") as watch:
-        if args.name == "bart":
+        if args.name == "compact":
+            folder = None
+        elif args.name == "bart":
             folder = bart.install(args.url or bart.URL, watch)
         else:
             folder = Adapter.load(source).merged(source, watch)

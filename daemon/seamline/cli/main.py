@@ -104,7 +104,7 @@ def _deep_commands(commands: Any) -> None:
     actions = deep.add_subparsers(metavar="ACTION")
     _command(actions, "install", "deep:install", "add what it needs to Seamline's environment")
     parser = _command(actions, "parser", "deep:parser", "choose what reads a sentence's meaning")
-    parser.add_argument("name", metavar="bart|FOLDER", help="amrlib's, or one that you trained")
+    parser.add_argument("name", metavar="compact|bart|FOLDER", help="ours, amrlib's or your own")
     parser.add_argument("--url", help="another place to download amrlib's from")
     rephraser = _command(actions, "rephraser", "deep:rephraser", "choose what rephrases")
     rephraser.add_argument("url", metavar="local|URL", help="such as http://127.0.0.1:11434/v1")
@@ -172,8 +172,8 @@ def _training_commands(commands: Any) -> None:
         help="train the deep check's parser instead, on these AMR graphs",
     )
     what.add_argument("--deep", action="store_true", help="fit the deep check's classifier instead")
-    train.add_argument("--epochs", type=_count, default=3, metavar="N", help="of the parser (3)")
-    train.add_argument("--deep-texts", type=_count, metavar="N", help="for the classifier (300)")
+    train.add_argument("--epochs", type=_count, default=2, metavar="N", help="of the parser (2)")
+    train.add_argument("--deep-texts", type=_count, metavar="N", help="for the classifier (400)")
     train.add_argument("--name", help="of the profile that --perplexity-model makes")
     validate = _command(commands, "validate", "train:validate", "measure a training run's parts")
     validate.add_argument("question", choices=("views", "sources", "families", "prose"))
@@ -189,7 +189,7 @@ def _training_commands(commands: Any) -> None:
     )
     score.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
     score.add_argument("--test", type=Path, metavar="FILE", help="in place of its test split")
-    score.add_argument("--texts", type=_count, metavar="N", help="to fit on (3000; for dart, 300)")
+    score.add_argument("--texts", type=_count, metavar="N", help="to fit on (3000; for dart, 400)")
     score.add_argument(
         "--transfer",
         choices=("quick", "all", "none"),

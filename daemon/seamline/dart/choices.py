@@ -11,15 +11,13 @@ from seamline.dart.rephrasing import Rephraser
 from seamline.dart.server_rephraser import Server, ServerRephraser
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
+from seamline.progress import download_bar
 
 if TYPE_CHECKING:
     from seamline.dart.parser import Parser
 
 FORMAT = 1
-NO_PARSER = (
-    "The deep check needs a parser. `seamline deep parser bart` downloads amrlib's (492 MB), and "
-    "`seamline train --parser` trains a compact one."
-)
+SHIPPED = settings.bundled("models") / "dart"
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Choices:
     server: Server | None = None
     """Without one, the local model rephrases."""
     parser: Path | None = None
-    """An amrlib model folder."""
+    """An amrlib model folder. Without one, the compact parser reads."""
 
     @classmethod
     def load(cls) -> "Choices":
@@ -45,15 +43,21 @@ class Choices:
     def save(self) -> None:
         records.write(settings.config_folder() / "deep.json", self, FORMAT)
 
-    def parser_folder(self) -> Path:
-        if not (self.parser and self.parser.is_dir()):
-            raise SeamlineError("model_unavailable", NO_PARSER)
+    def parser_folder(self, downloaded: hub.Watch | None = None) -> Path:
+        if not self.parser:
+            from seamline.dart.adapter import Adapter
+
+            with download_bar("The parser") as bar:
+                return Adapter.load(SHIPPED).merged(SHIPPED, downloaded or bar)
+        if not self.parser.is_dir():
+            remedy = "Choose it again, or go back with `seamline deep parser compact`."
+            raise SeamlineError("model_unavailable", f"The parser {self.parser} is gone. {remedy}")
         return self.parser
 
-    def load_parser(self) -> "Parser":
+    def load_parser(self, downloaded: hub.Watch | None = None) -> "Parser":
         from seamline.dart.parser import Parser
 
-        return Parser(self.parser_folder())
+        return Parser(self.parser_folder(downloaded))
 
     def load_rephraser(self, downloaded: hub.Watch | None = None) -> Rephraser:
         if self.server:

@@ -18,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from seamline import settings
 from seamline.dart import records
+from seamline.dart.choices import SHIPPED
 from seamline.errors import SeamlineError
 
 FORMAT = 1
@@ -45,7 +46,8 @@ class Classifier:
 
     @classmethod
     def of(cls, rephraser: str, parser: str) -> "Classifier | None":
-        path = _path(rephraser, parser)
+        own = _path(rephraser, parser)
+        path = own if own.exists() else SHIPPED / own.name
         try:
             found = records.read(path, cls, FORMAT)
             found.origin([0] * 4)

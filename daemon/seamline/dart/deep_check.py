@@ -15,7 +15,8 @@ _REPHRASINGS: tuple[DeepStage, ...] = ("rephrasing", "rephrasing_again")
 
 class DeepCheck:
     def __init__(self, choices: Choices, downloaded: Watch | None = None) -> None:
-        self._parser, self._rephraser = choices.load_parser(), choices.load_rephraser(downloaded)
+        self._parser = choices.load_parser(downloaded)
+        self._rephraser = choices.load_rephraser(downloaded)
         self._classifier = Classifier.of(self._rephraser.name, self._parser.name)
 
     def check(
