@@ -1,7 +1,7 @@
 // What the panel and the report say of a deep check.
 
 export const OFFER =
-  "Has a sample rephrased twice, and measures how much of its meaning survives. It takes a minute or so.";
+  "Has a sample rephrased twice, and measures how much of its meaning survives. It takes up to a minute or so.";
 
 export const INSTALL_OFFER =
   "The deep check is not installed. That downloads about 2 GB: PyTorch and other packages, one of them under the GPL, and two models.";
@@ -18,6 +18,8 @@ export const STAGES = {
   rephrasing_again: "Step 2 of 3: rephrasing the rephrasing…",
   parsing: "Step 3 of 3: reading the meanings…",
 };
+
+const NEAR_CHANCE = 0.35;
 
 const REASONS = {
   too_short: "The suspected text has under 15 words, which is too few to compare.",
@@ -49,6 +51,9 @@ export function opinion({ sample, origin, accuracy, reason, rephraser }, { spans
     notes.push(`${read} ${of} went to the rephraser, ${rephraser}.`);
   }
   if (origin === null || accuracy === null) return { rows: [], notes };
+  if (accuracy < NEAR_CHANCE) {
+    notes.unshift("This opinion is hardly better than a guess. Hold it against no one.");
+  }
   return {
     rows: [
       ["Its opinion", origin === "human" ? "Resembles a person's" : `Resembles ${origin}`],

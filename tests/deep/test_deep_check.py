@@ -7,7 +7,7 @@ import pytest
 
 from samples import CORPUS, HUMAN, MACHINE, MACHINE_SENTENCES, MIXED, long_text
 from seamline.dart import deep_check, trees
-from seamline.dart.choices import Choices
+from seamline.dart.choices import SHIPPED, Choices
 from seamline.dart.classifier import Classifier
 from seamline.dart.server_rephraser import Server
 from seamline.profiles import catalogue
@@ -63,7 +63,7 @@ def test_the_classifiers_option_is_refused_in_other_training(cli):
     assert (status, "goes with --deep" in err) == (2, True)
 
 
-def test_as_it_ships_it_rephrases_twice_and_compares_the_meanings(cli, home):
+def test_as_it_ships_it_rephrases_twice_compares_the_meanings_and_gives_an_origin(cli, home):
     catalogue.use("fast")
     status, out, _ = cli(
         "check", "--deep", "--batch", "-", stdin=json.dumps({"text": SHORT}).encode()
@@ -72,6 +72,7 @@ def test_as_it_ships_it_rephrases_twice_and_compares_the_meanings(cli, home):
     assert (status, len({SHORT, *dart["rephrasings"]})) == (0, 3)
     assert len(dart["meanings"][0]["nodes"]) > 5
     assert 0 < dart["recall"][0] <= 1
+    assert (dart["origin"] in texts.ORIGINS.values(), dart["reason"]) == (True, None)
 
 
 def test_without_a_classifier_there_are_gaps_and_no_origin(cli, scripted):
@@ -97,6 +98,13 @@ def test_a_classifier_answers_for_its_own_pair_alone(home):
         found = Classifier.of("one", "parser")
         assert [found.origin([gap] * 4) for gap in (0.85, 0.15)] == ["GPT-4o", "human"]
     assert Classifier.of("another", "parser") is Classifier.of("one", "another") is None
+
+
+def test_a_users_own_classifier_comes_before_the_shipped_one(home):
+    (path,) = SHIPPED.glob("deep-classifier-*.json")
+    pair = [json.loads(path.read_bytes())[part] for part in ("rephraser", "parser")]
+    replace(Classifier.of(*pair), accuracy=0.99).save()
+    assert Classifier.of(*pair).accuracy == 0.99
 
 
 def test_gaps_help_only_if_they_tell_what_is_not_known():

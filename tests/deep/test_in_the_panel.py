@@ -47,6 +47,7 @@ def test_the_panel_runs_cancels_shows_and_saves_a_deep_check(panel, rephraser, m
     rephraser.awake.set()
     deep.get_by_role("button", name="Deep check").click()
     expect(deep).to_contain_text("Right in testing25% of the time")
+    expect(deep).to_contain_text("hardly better than a guess")
     expect(deep).to_contain_text("suspected words went to the rephraser, any on a server")
     assert sorted(deep.locator(".rephrasing").all_inner_texts()) == sorted(REPHRASINGS)
     expect(deep.locator(".meaning .concept").first).to_be_visible()

@@ -33,4 +33,5 @@ def show(dart: Dart) -> None:
         print(_REASONS[dart["reason"]])
     else:
         print(f"Its opinion of the origin: {dart['origin']}")
-        print(f"That is right for {dart['accuracy']:.0%} of texts, and does not move the verdict.")
+        print(f"That is right for {dart['accuracy']:.0%} of texts, where a guess is right for 20%.")
+        print("It does not move the verdict.")
