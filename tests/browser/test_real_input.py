@@ -31,6 +31,8 @@ def chromium(playwright, daemon, screen, tmp_path):
     """A new one for each test, so that its panel starts closed."""
     browsers.register_user_data_dir(tmp_path)
     chromium = Chromium(playwright, tmp_path, headless=False, no_viewport=True, env=screen.env)
+    # Real keys and clicks go to whatever is in front.
+    chromium.welcome.close()
     yield chromium
     chromium.context.close()
 
@@ -61,11 +63,13 @@ def test_the_context_menu_marks_the_page_and_details_opens_the_panel(open_tab, s
 def test_the_keyboard_shortcut_finds_a_selection_in_a_frame(open_tab, screen):
     tab = open_tab("same-origin-frame", granted=False)
     frame = tab.page.frames[1]
+    frame.evaluate("addEventListener('click', () => { window.clicked = true; })")
     screen.click(*first_line(tab, frame.locator("article p").last))
-    frame.wait_for_function("document.hasFocus()")
+    # Playwright tells every page that it has the focus, so only the click shows who has it.
+    frame.wait_for_function("window.clicked")
     frame.evaluate(SELECT)
     screen.do("key", "alt+shift+o")
-    tab.record()
+    assert tab.record().get("problem") is None
     assert tab.marked("onset", frame) == MACHINE_SENTENCES[:1]
     expect(tab.card).to_contain_text("Likely partly")
 

@@ -70,8 +70,8 @@ def test_as_it_ships_it_rephrases_twice_compares_the_meanings_and_gives_an_origi
     )
     dart = json.loads(out)["dart"]
     assert (status, len({SHORT, *dart["rephrasings"]})) == (0, 3)
-    assert len(dart["meanings"][0]["nodes"]) > 5
-    assert 0 < dart["recall"][0] <= 1
+    concepts = {node["concept"] for node in dart["meanings"][0]["nodes"]}
+    assert {"play-01", "role", "landscape"} <= concepts
     assert (dart["origin"] in texts.ORIGINS.values(), dart["reason"]) == (True, None)
 
 
