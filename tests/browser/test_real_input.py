@@ -49,10 +49,23 @@ def first_line(tab, locator):
     return on_screen(tab, box["x"] + 30, box["y"] + 14)
 
 
+def point_at(screen, frame, x, y):
+    """Move the mouse until the frame hears it: one that has loaded may not be drawn yet."""
+    frame.evaluate("addEventListener('mousemove', () => { window.pointedAt = true; })")
+
+    def heard():
+        screen.do("mousemove", x + 1, y, "mousemove", x, y)
+        return frame.evaluate("window.pointedAt")
+
+    eventually(heard)
+    return x, y
+
+
 def test_the_context_menu_marks_the_page_and_details_opens_the_panel(open_tab, screen, chromium):
     tab = open_tab("dark", granted=False)
     tab.page.evaluate(SELECT)
-    screen.choose_our_menu_item(*first_line(tab, tab.page.locator("p").first))
+    line = first_line(tab, tab.page.locator("p").first)
+    screen.choose_our_menu_item(*point_at(screen, tab.page, *line))
     tab.record()
     assert tab.marked("onset") == MACHINE_SENTENCES[:1]
     assert chromium.worker.evaluate(PANELS) == []
@@ -64,7 +77,8 @@ def test_the_keyboard_shortcut_finds_a_selection_in_a_frame(open_tab, screen):
     tab = open_tab("same-origin-frame", granted=False)
     frame = tab.page.frames[1]
     frame.evaluate("addEventListener('click', () => { window.clicked = true; })")
-    screen.click(*first_line(tab, frame.locator("article p").last))
+    line = first_line(tab, frame.locator("article p").last)
+    screen.click(*point_at(screen, frame, *line))
     # Playwright tells every page that it has the focus, so only the click shows who has it.
     frame.wait_for_function("window.clicked")
     frame.evaluate(SELECT)
@@ -78,7 +92,8 @@ def test_a_cross_origin_frame_gives_its_result_in_the_panel(open_tab, screen, ch
     tab = open_tab("cross-origin-frame", granted=False)
     frame = tab.page.frames[1]
     frame.evaluate(SELECT)
-    screen.choose_our_menu_item(*first_line(tab, frame.locator("article p").first))
+    line = first_line(tab, frame.locator("article p").first)
+    screen.choose_our_menu_item(*point_at(screen, frame, *line))
     record = tab.record()
     assert (reported_onset(record), record["notes"]) == (MACHINE_SENTENCES[0], ["not_marked"])
     eventually(lambda: chromium.worker.evaluate(PANELS))
