@@ -19,7 +19,7 @@ import environment
 
 def main(args: list[str]) -> int:
     command = args[0] if args else "setup"
-    extras = {"test": {"test"}, "lint": {"test", "lint"}, "bench": {"bench"}}
+    extras = {"test": {"test", "lint"}, "lint": {"test", "lint"}, "bench": {"bench"}}
     extras |= {name: {"train"} for name in ("train", "validate", "eval")}
     deep = {
         "check": {"--deep"},

@@ -73,6 +73,12 @@ def detector(request):
 
 
 @pytest.fixture
+def without_int8(monkeypatch):
+    """Training skips int8, which takes minutes on older processors and has a test of its own."""
+    monkeypatch.setattr("seamline.training.precisions.QUANTIZED", ("nf4",))
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch):
     """Runs a command, and gives its exit status, standard output and standard error."""
 

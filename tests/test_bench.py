@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import torch
@@ -19,6 +20,7 @@ def test_the_peers_closed_form_equals_sampling_from_the_model():
 @pytest.mark.browser
 def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "LONG_WORDS", (100, 200))
+    monkeypatch.setattr(measure, "MAX_DEEP_WORDS", 20)
     (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
     models = "--model", "balanced", "--model", "fast"
     status, out, _ = cli("bench", *models, "--texts", tmp_path / "texts.jsonl")
@@ -34,4 +36,6 @@ def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     ):
         assert any(line.strip().startswith(row) and " ms" in line for line in out.splitlines())
     assert "MB unloaded" in out
+    deep = r"rephrasing \S+ s, rephrasing again \S+ s, parsing \S+ s\), \d+ times the peer"
+    assert re.search(deep, " ".join(out.split()))
     assert "balanced, 200 words against 100" in out

@@ -61,6 +61,7 @@ def test_a_file_of_another_shape_is_refused(tmp_path, cli, content, words):
     assert words in err
 
 
+@pytest.mark.usefixtures("without_int8")
 def test_a_profile_on_any_causal_model_is_trained_added_and_used(tmp_path, cli, home, caplog):
     path = roft_files.write(tmp_path / "roft.csv", roft_files.rows(240))
     command = ["train", "--corpus", path, "--out", tmp_path / "out", *SMALL.split()]

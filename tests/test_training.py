@@ -68,6 +68,7 @@ def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(tmp_path, monke
     assert len(steps) == 4
 
 
+@pytest.mark.usefixtures("without_int8")
 def test_train_fits_both_profiles_and_a_second_run_reads_nothing_again(tmp_path, cli, monkeypatch):
     for split, count in (("train", 700), ("calibration", 200)):
         records = random.Random(0).sample(corpus_records(split), count)

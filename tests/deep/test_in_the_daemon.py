@@ -5,8 +5,6 @@ import pytest
 
 from daemons import eventually, trusted, worker
 from samples import HUMAN, MIXED
-from seamline.bench import measure
-from seamline.bench.contender import DEEP, PEER
 from seamline.limits import MAX_DEEP_CHECKS
 from seamline.service import lifecycle
 
@@ -61,9 +59,3 @@ def test_a_span_that_is_not_in_the_text_is_refused(daemon, start, end):
     with trusted(daemon.port) as client:
         client.send(type="deep_check", id="a", text=SENTENCES, spans=[{"start": start, "end": end}])
         assert client.ending()["error"]["code"] == "bad_request"
-
-
-def test_the_benchmark_times_each_stage_beside_the_peer(rephraser):
-    figures = measure.deep([SENTENCES])
-    assert [*figures] == [PEER, DEEP]
-    assert [*figures[DEEP]["stages"]] == ["rephrasing", "rephrasing again", "parsing"]
