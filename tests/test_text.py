@@ -141,8 +141,8 @@ def test_a_passage_in_another_language_is_skipped():
     assert " ".join(passage for _, passage in found) == GERMAN
 
 
-def test_list_items_and_headings_are_sentences_of_their_own():
-    assert prose("# Steps\n1. Mix the flour\n2. Bake it") == ["Steps", "Mix the flour", "Bake it"]
+def test_list_items_are_sentences_of_their_own():
+    assert prose("# Steps\n1. Mix the flour\n2. Bake it") == ["Mix the flour", "Bake it"]
 
 
 def test_text_without_punctuation_is_cut_up_and_none_is_lost():

@@ -2,5 +2,7 @@
 
 from typing import Literal
 
-Skip = Literal["code", "table", "quotation", "references", "not_english", "no_prose"]
+Skip = Literal[
+    "code", "table", "quotation", "references", "not_english", "no_prose", "heading", "hidden"
+]
 """Why a passage is not scored."""

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from seamline.limits import MIN_WORDS
-from seamline.text import Skip, language
+from seamline.readers.contents import Contents
+from seamline.text import Skip, language, layout
 from seamline.text.characters import Tampering, fold
 from seamline.text.cleaning import clean
-from seamline.text.layout import Block, blocks
+from seamline.text.layout import Block
 from seamline.text.mapped import Mapped
 from seamline.text.sentences import split
 
@@ -60,10 +61,12 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 
 
-def prepare(text: str) -> Document:
-    folded, tampering = fold(Mapped.of(text))
+def prepare(text: str | Contents) -> Document:
+    contents = Contents(text) if isinstance(text, str) else text
+    folded, tampering = fold(Mapped.of(contents.text))
+    read = contents.blocks
     passages: list[Passage] = []
-    for block in blocks(folded):
+    for block in layout.of_plain_text(folded) if read is None else layout.of_document(folded, read):
         for passage in _passages(block):
             # One character can fold into several, as a ligature does, and be cut between them.
             start = max(passage.start, passages[-1].end if passages else 0)

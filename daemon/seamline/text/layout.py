@@ -1,25 +1,27 @@
-"""Cuts text into blocks, and tells prose from code, tables, quotations and reference lists.
+"""Cuts text into blocks, and tells prose from headings, code, tables, quotations and references.
 
 A single line break inside a paragraph means nothing, since text may be wrapped at any width. So
 a line opens a block only where wrapping is unlikely to have put it there.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from seamline.text import Skip
+from seamline.readers import contents
+from seamline.text import Skip, labels
 from seamline.text.mapped import Mapped
 
-_FENCE = re.compile(r"^[ \t]*(```|~~~)[^`\n]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(```|~~~)[`~]*+([^`\n]*)$", re.MULTILINE)
 _LINE = re.compile(r"[^\n]*\n?")
+_LANGUAGE = re.compile(r" ?[a-z][\w+#-]*\s*")
 _HEADING = re.compile(r"\s*#{1,6} ")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,2}[.)])[ \t]+(?=\S)")
 _QUOTED = re.compile(r"\s*>(?![=\d])")
 _TABLE_ROW = re.compile(r"\s*\|.*\|\s*$|[^|]*(?: \| [^|]*){2,}$|\s*\S[^\t]*(?:\t[^\t]+){2,}$")
-_RULE = re.compile(r"\s*(?:[-=*_][ \t]*){3,}$")
+_RULE = re.compile(r"\s*(?:[-=*_~][ \t]*){3,}$")
 _CLOSES = re.compile(r"""[.!?:]["')\]*_]{0,3}\s*$""")
 _CODE = re.compile(
     r"[{}]\s*$|[)\]];\s*$|^\s*(?:[\w.\[\]]+ ){1,3}[-+*/:]?= \S|^\s*[\w.]+\(.*\):?\s*$"
@@ -34,6 +36,7 @@ _DATED = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bn\.d\.", r
 _AUTHOR_FIRST = re.compile(r"(?:\[\d+\] |\^ )?[A-Z][\w'-]+, [A-Z]\.[ ,A-Z(]")
 # Headings, rows and lines of code are short. The bound keeps their patterns quick on any input.
 _LONGEST_SPECIAL_LINE = 1000
+_LONGEST_HEADING = 200
 
 _Kind = Literal["blank", "heading", "item", "quotation", "table", "text"]
 
@@ -42,18 +45,50 @@ _Kind = Literal["blank", "heading", "item", "quotation", "table", "text"]
 class Block:
     text: Mapped
     skipped: Skip | None = None
+    item: bool = False
+    """An item of a list is prose, however much it looks like a heading."""
 
 
-def blocks(text: Mapped) -> Iterator[Block]:
-    """Yield the blocks of `text` in order, none of them empty."""
+def of_plain_text(text: Mapped) -> list[Block]:
+    """The blocks of `text` in order, none of them empty."""
+    found: list[Block] = []
     done = 0
-    fences = list(_FENCE.finditer(text.text))
-    # A fence that is never closed hides nothing.
-    for opening, closing in zip(fences[::2], fences[1::2], strict=False):
-        yield from _mark_references(_paragraphs(text.slice(done, opening.start())))
-        done = closing.end()
-        yield Block(text.slice(opening.start(), done).strip(), "code")
-    yield from _mark_references(_paragraphs(text.slice(done, len(text.text))))
+    for start, end in _fenced(text.text):
+        found += _paragraphs(text.slice(done, start))
+        found.append(Block(text.slice(start, done := end).strip(), "code"))
+    found += _paragraphs(text.slice(done, len(text.text)))
+    return _refined(text, found)
+
+
+def of_document(text: Mapped, read: Sequence[contents.Block]) -> list[Block]:
+    """A reader's blocks. Only those that it left as prose are looked at again."""
+    found = [
+        Block(part, None if block.role == "prose" else block.role)
+        for block in read
+        if (part := text.within(block.start, block.end).strip()).text
+    ]
+    return _refined(text, [_without_marker(block) for block in found])
+
+
+def _refined(text: Mapped, found: Sequence[Block]) -> list[Block]:
+    parts = [part for block in _mark_references(found) for part in _without_title(block)]
+    return list(_rejoined(text, _mark_labels(parts)))
+
+
+def _fenced(text: str) -> Iterator[tuple[int, int]]:
+    """A fence that is never closed hides nothing."""
+    opening: re.Match[str] | None = None
+    for fence in _FENCE.finditer(text):
+        if opening and fence[1] == opening[1]:
+            inside = text[opening.end() : fence.start()]
+            if opening[1] == "```" or _LANGUAGE.fullmatch(opening[2]) or _is_code(inside):
+                yield opening.start(), fence.end()
+                opening = None
+            else:
+                # Tildes around prose are scene breaks.
+                opening = fence
+        elif not opening or opening[1] == "~~~":
+            opening = fence
 
 
 def _paragraphs(text: Mapped) -> Iterator[Block]:
@@ -61,15 +96,65 @@ def _paragraphs(text: Mapped) -> Iterator[Block]:
         lines = [line for _, _, line in group]
         if kind == "blank":
             continue
-        start = lines[0].start()
-        if kind == "item" and (marker := _ITEM.match(lines[0][0])):
-            start += marker.end()
-        block = text.slice(start, lines[-1].end()).strip()
+        block = text.slice(lines[0].start(), lines[-1].end()).strip()
         if kind == "quotation" or kind == "table":
             yield Block(block, kind)
+        elif kind == "heading" and len(block.text) <= _LONGEST_HEADING:
+            yield Block(block, "heading")
         else:
-            code = sum(bool(_CODE.search(line[0])) for line in lines if _may_be_data(line[0]))
-            yield Block(block, "code" if code * 2 > len(lines) else None)
+            yield _without_marker(Block(block, "code" if _is_code(block.text) else None))
+
+
+def _without_marker(block: Block) -> Block:
+    if block.skipped or not (marker := _ITEM.match(block.text.text)):
+        return block
+    rest = block.text.slice(marker.end(), len(block.text.text))
+    # "2. Related Work" is a numbered heading.
+    numbered = marker[0][0].isdigit() and _is_short(rest.text) and labels.is_title(rest.text)
+    return Block(rest, item=not numbered)
+
+
+def _is_code(text: str) -> bool:
+    lines = [line for line in text.split("\n") if line.strip()]
+    return sum(bool(_CODE.search(line)) for line in lines if _may_be_data(line)) * 2 > len(lines)
+
+
+def _without_title(block: Block) -> Iterator[Block]:
+    text = block.text
+    if not (block.skipped or block.item):
+        lines = text.text.split("\n", labels.MOST_IN_A_ROW + 1)
+        if count := labels.opening_lines(lines):
+            cut = len("\n".join(lines[:count]))
+            yield Block(text.slice(0, cut).strip(), "heading")
+            block = Block(text.slice(cut, len(text.text)).strip())
+    yield block
+
+
+def _mark_labels(found: Sequence[Block]) -> Iterator[Block]:
+    texts = ["" if block.skipped or block.item else block.text.text for block in found]
+    for block, label, following in zip(found, labels.find(texts), [*texts[1:], ""], strict=False):
+        heading = label and not _runs_on(block.text.text, following)
+        yield replace(block, skipped="heading") if heading else block
+
+
+def _runs_on(text: str, following: str) -> bool:
+    return following[:1].islower() and not _CLOSES.search(text[-8:])
+
+
+def _rejoined(text: Mapped, found: Iterable[Block]) -> Iterator[Block]:
+    """Mend sentences that were broken into paragraphs, as double-spaced lines are."""
+    runs: list[list[Block]] = []
+    for block in found:
+        last = runs[-1][-1] if runs else block
+        prose = not (block.skipped or block.item or last.skipped or last.item)
+        before, after = last.text.text, block.text.text
+        one_word = not _CLOSES.search(before[-8:]) and len(before.split(None, 1)) == 1
+        if runs and prose and (one_word or _runs_on(before, after)):
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    for first, *rest in runs:
+        yield Block(text.within(first.text.span()[0], rest[-1].text.span()[1])) if rest else first
 
 
 def _is_short(line: str) -> bool:
@@ -107,13 +192,14 @@ def _lines(text: str) -> Iterator[tuple[int, _Kind, re.Match[str]]]:
         yield number, kind, match
 
 
-def _mark_references(paragraphs: Iterator[Block]) -> Iterator[Block]:
+def _mark_references(paragraphs: Iterable[Block]) -> Iterator[Block]:
     listing = False
     for block in paragraphs:
         text = block.text.text
         heading = _is_short(text) and bool(_REFERENCES.match(text))
         listing = heading or ((listing or bool(_AUTHOR_FIRST.match(text))) and _is_citation(text))
-        yield Block(block.text, "references") if listing and not block.skipped else block
+        listed = listing and block.skipped in (None, "heading")
+        yield Block(block.text, "references") if listed else block
 
 
 def _is_citation(text: str) -> bool:

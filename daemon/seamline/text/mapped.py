@@ -24,6 +24,11 @@ class Mapped:
     def slice(self, start: int, end: int) -> "Mapped":
         return Mapped(self.text[start:end], self.starts[start:end], self.ends[start:end])
 
+    def within(self, start: int, end: int) -> "Mapped":
+        """What came from `[start, end)` of the original."""
+        first, last = self.starts.searchsorted(np.array([start, end], np.int32))
+        return self.slice(first, last)
+
     def span(self) -> tuple[int, int]:
         """The stretch of the original that this text, which must not be empty, came from."""
         return int(self.starts[0]), int(self.ends[-1])
