@@ -23,3 +23,9 @@ def require_within_limit(characters: int) -> None:
             "too_long",
             f"The text is over the limit of {MAX_CHARACTERS:,} characters. Check it in parts.",
         )
+
+
+def require_size(size: int, limit: int, subject: str) -> None:
+    """`subject` opens the message, as "Unpacked, it is" does."""
+    if size > limit:
+        raise SeamlineError("too_long", f"{subject} over the limit of {limit // 10**6} MB.")
