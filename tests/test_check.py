@@ -131,7 +131,11 @@ def test_the_look_of_a_text_changes_no_score(fast, restyled):
 def test_disguised_characters_are_reported(fast):
     assert fast.check(MIXED)["tampering"] is None
     disguised = MIXED.replace("pivotal", "piv\u043e\u200btal")
-    assert fast.check(disguised)["tampering"] == {"lookalikes": 1, "invisibles": 1}
+    assert fast.check(disguised)["tampering"] == {
+        "lookalikes": 1,
+        "invisibles": 1,
+        "hidden_words": 0,
+    }
 
 
 AWKWARD = {

@@ -24,8 +24,10 @@ __all__ = [
 ]
 
 
-def check(text: str, model: str | None = None) -> Result:
+def check(text: str, model: str | None = None, quotations: bool = False) -> Result:
     """Check `text` with `model`: a profile's name or folder, by default the active profile.
+
+    Block quotations are skipped as another's words, unless `quotations` is true.
 
     The profile is loaded on first use and kept. Raises `SeamlineError` for a text over the
     limit, and for a profile that is unknown or cannot be loaded.
@@ -36,7 +38,7 @@ def check(text: str, model: str | None = None) -> Result:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
     require_within_limit(len(text))
-    return _detector(locate(model).resolve()).check(text)
+    return _detector(locate(model).resolve()).check(text, quotations=quotations)
 
 
 @functools.lru_cache(maxsize=2)

@@ -20,6 +20,7 @@ from seamline.detect.result import Result
 from seamline.features.views import Tokens, View
 from seamline.limits import require_within_limit
 from seamline.profiles.profile import Profile
+from seamline.readers.contents import Contents
 from seamline.text.document import prepare
 
 _REMEMBERED_BYTES = 16_000_000
@@ -45,8 +46,13 @@ class Detector:
         # Scores of recent windows by their hash, for a repeated or grown selection. No text.
         self._remembered: OrderedDict[bytes, Floats] = OrderedDict()
 
-    def check(self, text: str, watch: Callable[[Step], None] = lambda _: None) -> Result:
-        steps = self.steps(text)
+    def check(
+        self,
+        text: str | Contents,
+        watch: Callable[[Step], None] = lambda _: None,
+        quotations: bool = False,
+    ) -> Result:
+        steps = self.steps(text, quotations)
         while True:
             try:
                 watch(next(steps))
@@ -54,23 +60,25 @@ class Detector:
                 result: Result = stop.value
                 return result
 
-    def steps(self, text: str) -> Generator[Step, None, Result]:
+    def steps(
+        self, text: str | Contents, quotations: bool = False
+    ) -> Generator[Step, None, Result]:
         """Pause before each window. Dropping the generator cancels the check."""
-        require_within_limit(len(text))
+        require_within_limit(len(text if isinstance(text, str) else text.text))
         while True:
             self.placement.load()
             runtime = self.placement.runtime
             try:
-                return (yield from self._steps(text, self.placement.views, runtime))
+                return (yield from self._steps(text, quotations, self.placement.views, runtime))
             except RuntimeError as error:
                 # It starts over, since each precision has a threshold of its own.
                 self.placement.give_up(runtime, error)
 
     def _steps(
-        self, text: str, views: list[View], runtime: Runtime
+        self, text: str | Contents, quotations: bool, views: list[View], runtime: Runtime
     ) -> Generator[Step, None, Result]:
         with self._stage("text"):
-            document = prepare(text)
+            document = prepare(text, quotations)
             if document.unfit:
                 return verdict.unjudged(document, self.profile)
             sentences = [passage.text for passage in document.prose]

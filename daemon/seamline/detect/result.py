@@ -24,6 +24,8 @@ class Span(TypedDict):
 class Sentence(Span):
     machine: float | None
     skipped: Skip | None
+    page: int | None
+    """Where it begins, from 1, if the format has pages."""
     surprisal: float | None
     dimension: float | None
 
@@ -51,6 +53,7 @@ class Source(TypedDict):
 class Tampering(TypedDict):
     lookalikes: int
     invisibles: int
+    hidden_words: int
 
 
 class Sample(Span):
@@ -97,7 +100,11 @@ class Result(TypedDict):
     machine_share: float | None
     sentences: list[Sentence]
     words: int
+    unchecked_share: float
+    """Of the submitted words."""
     tampering: Tampering | None
+    citation_tokens: int
+    """Left by a chat, and removed before the check."""
     model: str
     model_version: str
     stands_in_for: str | None

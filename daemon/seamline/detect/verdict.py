@@ -9,7 +9,7 @@ from seamline.arrays import Floats, softmax
 from seamline.detect.calibration import Calibration
 from seamline.detect.decoder import Decoding
 from seamline.detect.evidence import SURPRISAL, TOPOLOGY, Evidence
-from seamline.detect.result import Candidate, Onset, Result, Source, Span
+from seamline.detect.result import Candidate, Onset, Result, Source, Span, Tampering
 from seamline.errors import SeamlineError
 from seamline.families import FAMILIES
 from seamline.profiles.profile import Profile
@@ -21,6 +21,9 @@ _RUNNERS_UP = 3
 def unjudged(document: Document, profile: Profile) -> Result:
     """All that can be said without running a model."""
     found = document.tampering
+    tampering = Tampering(
+        lookalikes=found.lookalikes, invisibles=found.invisibles, hidden_words=found.hidden_words
+    )
     manifest = profile.manifest
     return {
         "verdict": "inconclusive",
@@ -36,15 +39,16 @@ def unjudged(document: Document, profile: Profile) -> Result:
                 "end": p.end,
                 "machine": None,
                 "skipped": p.skipped,
+                "page": p.page,
                 "surprisal": None,
                 "dimension": None,
             }
             for p in document.passages
         ],
         "words": document.words,
-        "tampering": {"lookalikes": found.lookalikes, "invisibles": found.invisibles}
-        if found.lookalikes or found.invisibles
-        else None,
+        "unchecked_share": round(document.unchecked_share, 3),
+        "tampering": tampering if any(tampering.values()) else None,
+        "citation_tokens": document.citation_tokens,
         "model": manifest.name,
         "model_version": manifest.version,
         "stands_in_for": None,

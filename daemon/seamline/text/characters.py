@@ -10,10 +10,11 @@ from seamline.text.mapped import Mapped
 
 @dataclass(frozen=True)
 class Tampering:
-    """Counts of characters that can be used to slip text past a detector."""
+    """Counts of what can be used to slip text past a detector."""
 
     lookalikes: int = 0
     invisibles: int = 0
+    hidden_words: int = 0
 
 
 _INVISIBLE = re.compile(

@@ -1,13 +1,15 @@
 """The whole text pipeline. Training and checking both read text through `prepare`."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from seamline.limits import MIN_WORDS
+from seamline.readers.contents import Block as ReadBlock
 from seamline.readers.contents import Contents
-from seamline.text import Skip, language, layout
+from seamline.text import Skip, citation_tokens, language, layout
 from seamline.text.characters import Tampering, fold
 from seamline.text.cleaning import clean
 from seamline.text.layout import Block
@@ -17,6 +19,8 @@ from seamline.text.sentences import split
 Unfit = Literal["too_short", "not_english", "no_prose"]
 
 _WORD = re.compile(r"[^\W_]\S*")
+# Chinese and Japanese have no spaces, and word processors count each character as a word.
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE_SIGN = re.compile(r"[{}=<>|\\_]|\w\(|\);")
 
@@ -29,12 +33,14 @@ class Passage:
     end: int
     text: str
     skipped: Skip | None = None
+    page: int | None = None
 
 
 @dataclass(frozen=True)
 class Document:
     passages: list[Passage]
     tampering: Tampering
+    citation_tokens: int = 0
 
     @property
     def prose(self) -> list[Passage]:
@@ -45,6 +51,12 @@ class Document:
         return sum(count_words(passage.text) for passage in self.prose)
 
     @property
+    def unchecked_share(self) -> float:
+        """The share of the submitted words that was skipped."""
+        skipped = sum(count_words(_UNSPACED.sub("x ", p.text)) for p in self.passages if p.skipped)
+        return skipped / (skipped + self.words) if skipped else 0.0
+
+    @property
     def unfit(self) -> Unfit | None:
         """Why the text cannot be judged, if it cannot."""
         if self.words >= MIN_WORDS:
@@ -53,7 +65,7 @@ class Document:
         english = sum(len(p.text) for p in self.prose)
         if foreign > english:
             return "not_english"
-        other = sum(len(p.text) for p in self.passages if p.skipped)
+        other = sum(len(p.text) for p in self.passages if p.skipped not in (None, "hidden"))
         return "too_short" if english * 4 > other else "no_prose"
 
 
@@ -61,22 +73,34 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 
 
-def prepare(text: str | Contents) -> Document:
+def prepare(text: str | Contents, quotations: bool = False) -> Document:
+    """With `quotations`, block quotations are read as the writer's own prose."""
     contents = Contents(text) if isinstance(text, str) else text
-    folded, tampering = fold(Mapped.of(contents.text))
-    read = contents.blocks
+    uncited, tokens = citation_tokens.remove(Mapped.of(contents.text))
+    folded, tampering = fold(uncited)
+    if contents.blocks is None:
+        blocks = layout.of_plain_text(folded, quotations)
+    else:
+        blocks = layout.of_document(folded, contents.blocks, quotations)
     passages: list[Passage] = []
-    for block in layout.of_plain_text(folded) if read is None else layout.of_document(folded, read):
+    for block in blocks:
         for passage in _passages(block):
             # One character can fold into several, as a ligature does, and be cut between them.
             start = max(passage.start, passages[-1].end if passages else 0)
             if start < passage.end:
-                passages.append(replace(passage, start=start))
+                page = _page(contents.blocks or (), start)
+                passages.append(replace(passage, start=start, page=page))
     prose = [i for i, passage in enumerate(passages) if not passage.skipped]
     for i, foreign in zip(prose, language.foreign([passages[i].text for i in prose]), strict=True):
         if foreign:
             passages[i] = replace(passages[i], skipped="not_english")
-    return Document(passages, tampering)
+    hidden = sum(count_words(p.text) for p in passages if p.skipped == "hidden")
+    return Document(passages, replace(tampering, hidden_words=hidden), tokens)
+
+
+def _page(blocks: Sequence[ReadBlock], offset: int) -> int | None:
+    begun = bisect_right(blocks, offset, key=lambda block: block.start)
+    return blocks[begun - 1].page_at(offset) if begun else None
 
 
 def _passages(block: Block) -> Iterator[Passage]:

@@ -20,6 +20,7 @@ _LANGUAGE = re.compile(r" ?[a-z][\w+#-]*\s*")
 _HEADING = re.compile(r"\s*#{1,6} ")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,2}[.)])[ \t]+(?=\S)")
 _QUOTED = re.compile(r"\s*>(?![=\d])")
+_QUOTE_MARKS = re.compile(r"^(?:[ \t]*+>)++ ?", re.MULTILINE)
 _TABLE_ROW = re.compile(r"\s*\|.*\|\s*$|[^|]*(?: \| [^|]*){2,}$|\s*\S[^\t]*(?:\t[^\t]+){2,}$")
 _RULE = re.compile(r"\s*(?:[-=*_~][ \t]*){3,}$")
 _CLOSES = re.compile(r"""[.!?:]["')\]*_]{0,3}\s*$""")
@@ -49,7 +50,7 @@ class Block:
     """An item of a list is prose, however much it looks like a heading."""
 
 
-def of_plain_text(text: Mapped) -> list[Block]:
+def of_plain_text(text: Mapped, quotations: bool = False) -> list[Block]:
     """The blocks of `text` in order, none of them empty."""
     found: list[Block] = []
     done = 0
@@ -57,11 +58,20 @@ def of_plain_text(text: Mapped) -> list[Block]:
         found += _paragraphs(text.slice(done, start))
         found.append(Block(text.slice(start, done := end).strip(), "code"))
     found += _paragraphs(text.slice(done, len(text.text)))
-    return _refined(text, found)
+    blocks = _refined(text, found)
+    return [part for block in blocks for part in _unquoted(block)] if quotations else blocks
 
 
-def of_document(text: Mapped, read: Sequence[contents.Block]) -> list[Block]:
+def _unquoted(block: Block) -> list[Block]:
+    if block.skipped != "quotation":
+        return [block]
+    return of_plain_text(block.text.sub(_QUOTE_MARKS, ""))
+
+
+def of_document(text: Mapped, read: Sequence[contents.Block], quotations: bool) -> list[Block]:
     """A reader's blocks. Only those that it left as prose are looked at again."""
+    if quotations:
+        read = [replace(b, role="prose") if b.role == "quotation" else b for b in read]
     found = [
         Block(part, None if block.role == "prose" else block.role)
         for block in read
