@@ -81,8 +81,30 @@ def of_document(text: Mapped, read: Sequence[contents.Block], quotations: bool) 
 
 
 def _refined(text: Mapped, found: Sequence[Block]) -> list[Block]:
-    parts = [part for block in _mark_references(found) for part in _without_title(block)]
+    whole = _mark_references(_unscattered(text, found))
+    parts = [part for block in whole for part in _without_title(block)]
     return list(_rejoined(text, _mark_labels(parts)))
+
+
+def _unscattered(text: Mapped, found: Iterable[Block]) -> Iterator[Block]:
+    """Mend prose that has a word or a few to a paragraph, before its names pass for headings."""
+    for scattered, group in groupby(found, _is_fragment):
+        run = list(group)
+        small = sum(block.text.text[:1].islower() for block in run)
+        if scattered and small > max(labels.MOST_IN_A_ROW, len(run) // 2):
+            yield _joined(text, run)
+        else:
+            yield from run
+
+
+def _is_fragment(block: Block) -> bool:
+    return not (block.skipped or block.item) and len(block.text.text.split(None, 4)) <= 4
+
+
+def _joined(text: Mapped, run: Sequence[Block]) -> Block:
+    if len(run) == 1:
+        return run[0]
+    return Block(text.within(run[0].text.span()[0], run[-1].text.span()[1]))
 
 
 def _fenced(text: str) -> Iterator[tuple[int, int]]:
@@ -163,8 +185,7 @@ def _rejoined(text: Mapped, found: Iterable[Block]) -> Iterator[Block]:
             runs[-1].append(block)
         else:
             runs.append([block])
-    for first, *rest in runs:
-        yield Block(text.within(first.text.span()[0], rest[-1].text.span()[1])) if rest else first
+    return (_joined(text, run) for run in runs)
 
 
 def _is_short(line: str) -> bool:
