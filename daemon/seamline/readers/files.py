@@ -1,5 +1,8 @@
 """Hands a file to the reader of its format."""
 
+import codecs
+import io
+import zipfile
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
@@ -13,13 +16,28 @@ _READERS = {
     **dict.fromkeys((".txt", ".md", ".markdown"), "plain"),
     **dict.fromkeys((".html", ".htm"), "html"),
     ".docx": "word",
+    ".odt": "odt",
+    ".rtf": "rtf",
+    ".tex": "latex",
     ".pdf": "pdf",
 }
-SUFFIXES = tuple(_READERS)
+_ADVICE = {
+    ".doc": "It is an old Word .doc file. Open it in Word and save it as .docx.",
+    ".pages": "It is an Apple Pages document. In Pages, choose File > Export To > Word to save it "
+    "as .docx.",
+}
+# Formats that get advice are listed too, so that a folder's essay is not passed over.
+SUFFIXES = (*_READERS, *_ADVICE)
+
+_UNKNOWN = "Its format is not one that Seamline reads. Save it as .docx, .pdf or .txt."
+_ENCRYPTED = "It is encrypted with a password, or is an old .doc file. Save it as a plain .docx."
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read(path: Path) -> list[Contents]:
     """The file's text, or that of each post if it is a thread."""
+    if path.suffix.lower() == ".pages" and path.is_dir():
+        raise SeamlineError("bad_file", _ADVICE[".pages"])
     try:
         with path.open("rb") as file:
             return read_stream(file, path.suffix)
@@ -30,8 +48,7 @@ def read(path: Path) -> list[Contents]:
 def read_stream(stream: BinaryIO, suffix: str = ".txt") -> list[Contents]:
     data = stream.read(limits.MAX_FILE_BYTES + 1)
     limits.require_size(len(data), limits.MAX_FILE_BYTES, "It is")
-    name = "pdf" if data.startswith(b"%PDF-") else _READERS.get(suffix.lower(), "plain")
-    reader = import_module(f"seamline.readers.{name}")
+    reader = import_module(f"seamline.readers.{_reader(data, suffix.lower())}")
     try:
         found: Contents | list[Contents] = reader.read(data)
     except SeamlineError:
@@ -45,3 +62,38 @@ def read_stream(stream: BinaryIO, suffix: str = ".txt") -> list[Contents]:
     for contents in texts:
         limits.require_within_limit(len(contents.text))
     return texts
+
+
+def _reader(data: bytes, suffix: str) -> str:
+    """People rename files, so what a file holds counts before its name."""
+    kind = _kind(data) or suffix
+    if kind in _ADVICE:
+        raise SeamlineError("bad_file", _ADVICE[kind])
+    if data.startswith(_OLD_OFFICE):
+        raise SeamlineError("bad_file", _ENCRYPTED if kind == ".docx" else _UNKNOWN)
+    if data.startswith(b"PK\x03\x04") and kind not in (".docx", ".odt"):
+        raise SeamlineError("bad_file", _UNKNOWN)
+    return _READERS.get(kind, "plain")
+
+
+def _kind(data: bytes) -> str | None:
+    """The suffix that the file's own bytes call for, if they tell."""
+    if data.startswith(b"%PDF-"):
+        return ".pdf"
+    if data.startswith((b"{\\rtf", codecs.BOM_UTF8 + b"{\\rtf")):
+        return ".rtf"
+    if data.startswith(_OLD_OFFICE):
+        return ".doc" if "WordDocument".encode("utf-16-le") in data else None
+    if not data.startswith(b"PK\x03\x04"):
+        return None
+    try:
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return None
+    if any(name.startswith("word/") for name in names):
+        return ".docx"
+    if "content.xml" in names:
+        return ".odt"
+    if any(name.endswith(("Index/Document.iwa", "Index.zip")) for name in names):
+        return ".pages"
+    return ".pages" if {"index.xml", "buildVersionHistory.plist"} <= set(names) else None

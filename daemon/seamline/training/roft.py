@@ -10,7 +10,7 @@ from typing import Any
 from sklearn.model_selection import train_test_split
 
 from seamline.errors import SeamlineError
-from seamline.text import files
+from seamline.readers.decoding import decode
 
 SENTENCES = 10
 
@@ -54,7 +54,7 @@ def _rows(path: Path) -> list[dict[str, Any]]:
 
 def _numbered(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row with the line that it starts on. A quoted cell may run over several."""
-    text = files.decode(path.read_bytes())
+    text = decode(path.read_bytes())
     # A spreadsheet saves with semicolons where the comma is the decimal sign.
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
