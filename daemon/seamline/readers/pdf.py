@@ -12,7 +12,14 @@ import pypdfium2
 
 from seamline import limits
 from seamline.errors import SeamlineError
-from seamline.readers import pdf_columns, pdf_glyphs, pdf_margins, pdf_paragraphs, pdf_roles
+from seamline.readers import (
+    pdf_columns,
+    pdf_glyphs,
+    pdf_margins,
+    pdf_objects,
+    pdf_paragraphs,
+    pdf_roles,
+)
 from seamline.readers.builder import Builder
 from seamline.readers.contents import Contents
 from seamline.readers.pdf_hyphens import Joiner
@@ -59,4 +66,6 @@ def _pages(document: pypdfium2.PdfDocument) -> Iterator[Page]:
                 characters += text.count_chars()
                 limits.require_within_limit(characters // 2)
                 glyphs = pdf_glyphs.read(text)
-            yield arrange(index + 1, page.get_bbox(), glyphs, find_hidden(page, glyphs))
+            objects = pdf_objects.read(page)
+            hidden = find_hidden(page, objects, glyphs)
+            yield arrange(index + 1, page.get_bbox(), glyphs, hidden, objects.dots)

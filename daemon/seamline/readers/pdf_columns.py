@@ -100,11 +100,13 @@ def _whole(row: Sequence[Line]) -> Line:
         return row[0]
     main = max(row, key=lambda line: len(line.text))
     gaps = [(b.left - a.right) / (main.size or 1) for a, b in pairwise(row)]
+    # Justification stretches every space alike.
+    justified = max(gaps) - min(gaps) < 0.1 and not any(" " in line.text for line in row)
     return replace(
         main,
         text=" ".join(line.text for line in row),
         left=row[0].left,
         right=max(line.right for line in row),
         noted=row[0].noted,
-        cells=1 + sum(gap > 1.5 for gap in gaps),
+        cells=1 if justified and max(gaps) < 5 else 1 + sum(gap > 1.5 for gap in gaps),
     )

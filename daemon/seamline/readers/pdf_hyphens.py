@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
@@ -23,7 +24,7 @@ def _english() -> Container[str]:
 
 class Joiner:
     def __init__(self, lines: Iterable[str]) -> None:
-        self._words = {word for line in lines for word in _WORD.findall(line.lower())}
+        self._words = Counter(word for line in lines for word in _WORD.findall(line.lower()))
 
     def join(self, paragraph: Paragraph) -> tuple[str, list[int]]:
         """Its text, and the offsets at which it runs on to a new page."""
@@ -46,7 +47,8 @@ class Joiner:
                 return line[:-1]
             # As in "short- and long-term".
             return line + " " if following.startswith(("and ", "or ")) else line
-        return line if _JOINS.search(line[-200:]) or following[0] == "\u2014" else line + " "
+        closed_dash = following[0] == "\u2014" and following[1:2] != " "
+        return line if _JOINS.search(line[-200:]) or closed_dash else line + " "
 
     def _is_one_word(self, head: str, tail: str) -> bool:
         """The document's own spelling decides, and then the dictionary's."""
@@ -57,4 +59,6 @@ class Joiner:
             return False
         if head + tail in self._words or head + tail in _english():
             return True
-        return not (head in _english() and tail in _english())
+        # A name is a word if it is used elsewhere too.
+        named = len(head) > 4 and self._words[head] > 1
+        return not ((named or head in _english()) and tail in _english())

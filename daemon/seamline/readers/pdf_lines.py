@@ -13,9 +13,9 @@ from seamline.readers.pdf_glyphs import Box, Glyph, upright
 
 # These are in ems.
 GUTTER = 0.7
-_SPACE, _TIGHTEST_SPACE, _NO_GAP = 0.19, 0.05, 0.02
+_SPACE, _WIDEST_KERN, _TIGHTEST_SPACE, _NO_GAP = 0.19, 0.09, 0.05, 0.02
 
-_MOST_LABEL_WORDS = 25
+_MOST_LABEL_WORDS, _MOST_BULLETS = 25, 100
 _NOTE_MARK = re.compile(r"[\d,*†‡\u2013-]+")
 _TAKES_A_NOTE = re.compile(r"(?:[^\W\d]{3}|[.,;:!?\"'\u201d\u2019])$")
 # TeX draws an accent as a glyph of its own, before its letter.
@@ -73,7 +73,9 @@ def rows(lines: Iterable[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
-def arrange(number: int, box: Box, glyphs: Sequence[Glyph], hidden: Sequence[bool]) -> Page:
+def arrange(
+    number: int, box: Box, glyphs: Sequence[Glyph], hidden: Sequence[bool], dots: Sequence[Box]
+) -> Page:
     by_angle: dict[int, list[Glyph]] = defaultdict(list)
     unseen: list[str] = []
     for is_hidden, run in groupby(zip(glyphs, hidden, strict=True), key=lambda pair: pair[1]):
@@ -86,7 +88,8 @@ def arrange(number: int, box: Box, glyphs: Sequence[Glyph], hidden: Sequence[boo
     for rank, angle in enumerate(sorted(by_angle, key=lambda angle: -len(by_angle[angle]))):
         if rank == 0:
             page.top, page.bottom = sorted(upright(*at, angle)[1] for at in (box[:2], box[2:]))
-            page.lines = _lines(by_angle[angle], number)
+            marks = [upright(dot[2], (dot[1] + dot[3]) / 2, angle) for dot in dots[:_MOST_BULLETS]]
+            page.lines = [_with_bullet(line, marks) for line in _lines(by_angle[angle], number)]
         else:
             text = " ".join(_text(run, number).text for run in _runs(by_angle[angle]))
             label = len(text.split()) <= _MOST_LABEL_WORDS
@@ -94,6 +97,13 @@ def arrange(number: int, box: Box, glyphs: Sequence[Glyph], hidden: Sequence[boo
     if unseen:
         page.apart.append((Line(" ".join(unseen), number), "hidden"))
     return page
+
+
+def _with_bullet(line: Line, marks: Sequence[tuple[float, float]]) -> Line:
+    for x, y in marks:
+        if 0 < line.left - x < 1.5 * line.size and 0 < line.baseline - y < 0.6 * line.size:
+            return replace(line, text=f"• {line.text}")
+    return line
 
 
 def _runs(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
@@ -208,7 +218,8 @@ def _spaces(run: Sequence[Glyph], size: float, page_has_spaces: bool) -> list[bo
     wide = [gap for gap in gaps if gap > _TIGHTEST_SPACE]
     least = _SPACE
     if wide and typed * 4 < len(wide) and (len(wide) > 2 or not page_has_spaces):
-        least = min(_SPACE, 0.65 * median(wide))
+        # In a line of one word, the widest gap is only kerning.
+        least = min(_SPACE, max(0.65 * median(wide), _WIDEST_KERN * (len(wide) < 3)))
     return [
         gap > least or (glyph.after_space and (abs(gap) > _NO_GAP or not glyph.style.painted))
         for glyph, gap in zip(run[1:], gaps, strict=True)

@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
 _ENDS_A_SENTENCE = re.compile(r"""[.!?]["'\u201d\u2019)]?$""")
 _MOST_ROWS, _MOST_WORDS = 3, 15
 # These are shares of the page's height. Word sets its headers at 0.06, and its text from 0.1.
-_MARGIN, _WIDEST_MARGIN = 0.075, 0.2
+_NARROW_MARGIN, _MARGIN, _WIDEST_MARGIN = 0.068, 0.075, 0.2
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,26 @@ class _Row:
     def wording(self) -> str:
         return re.sub(r"\d+", "#", self.text)
 
+    @property
+    def is_prose(self) -> bool:
+        words = self.text.split()
+        wordy = len(words) > 8 or self.text[0].islower() or self.text.endswith(".")
+        return wordy and sum(word[0].islower() for word in words) * 2 > len(words)
+
 
 def clear(pages: Sequence[Page], size: float) -> None:
     _drop(pages, list(_line_numbers(pages)))
     edges = [edge for page in pages for edge in _edges(page, size)]
-    pages_with = Counter((row.wording, row.place) for edge in edges for row in edge)
+    # On a page of few lines, a row is in both edges.
+    printed = {(row.wording, row.place, row.lines[0].page) for edge in edges for row in edge}
+    pages_with = Counter(key[:2] for key in printed)
 
     def repeats(row: _Row) -> bool:
         count = sum(pages_with[row.wording, row.place + shift] for shift in (-1, 0, 1))
         short = len(row.text.split()) <= 8 and not _ENDS_A_SENTENCE.search(row.text)
         outside = row.depth < _WIDEST_MARGIN if row.apart else short and row.depth < _MARGIN
+        if row.is_prose and row.lines[0].size > 0.95 * size and row.depth > _NARROW_MARGIN:
+            return False
         # "Question 1" and "Question 2" head their pages, but in larger type.
         return count > 1 and outside and (row.lines[0].size < 1.1 * size or row.depth < _MARGIN)
 
@@ -72,7 +82,8 @@ def _stands_alone(row: _Row, size: float, usual_place: bool) -> bool:
     if not row.apart:
         # Double spacing leaves no more room under "Smith 1" than under any line.
         return numbered and len(words) <= 3 and row.depth < _MARGIN
-    marked = numbered or first.size < 0.95 * size or (first.page > 1 and not first.bold)
+    later = first.page > 1 and not first.bold and row.depth < _NARROW_MARGIN
+    marked = first.size < 0.95 * size or ((numbered or later) and not row.is_prose)
     return marked and (row.depth < _MARGIN or (usual_place and numbered))
 
 
@@ -88,7 +99,7 @@ def _edges(page: Page, size: float) -> Iterator[list[_Row]]:
     steps = [below[0].baseline - above[0].baseline for above, below in pairwise(found)]
     spacing = min(median(steps), 2.6 * size) if len(steps) > 3 else 1.5 * size
     for order, gaps, edge in ((found, steps, page.top), (found[::-1], steps[::-1], page.bottom)):
-        gaps = [*gaps, float("inf")][:_MOST_ROWS]
+        gaps = gaps[:_MOST_ROWS] or [float("inf")]
         outside = next((i + 1 for i in reversed(range(len(gaps))) if gaps[i] > 1.15 * spacing), 0)
         depths = [abs(r[0].baseline - edge) / max(page.bottom - page.top, 1) for r in order[:3]]
         yield [

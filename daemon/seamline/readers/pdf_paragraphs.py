@@ -145,16 +145,22 @@ def _opens(
         return False
     if line.noted or BULLET.match(line.text):
         return True
-    if not same_size(above.size, line.size) and (spaced or not runs_on(above, line)):
+    # A path or an address that fills a line may be in smaller type.
+    inline = runs_on(above, line) or (above.fixed_width != line.fixed_width and not closes(above))
+    if not same_size(above.size, line.size) and (spaced or not inline):
         return True
     if any(REFERENCES.fullmatch(each.text) and each.text[0].isupper() for each in (above, line)):
         return True
     if runs_on(above, line):
         # Text after a displayed quotation may go on in the middle of a sentence.
         return spaced and (step > 3 * line.size or (len(lines) > 1 and abs(shift) > _INDENT))
-    # An indented quotation may be indented on the right too.
-    inset = above.left - measure.left if abs(shift) < _INDENT and not closes(above) else 0
-    narrowed = Measure(measure.left, measure.right - max(0, inset), measure.reach)
+    inset = min(lines[0].left, above.left) - measure.left
+    indented = inset > _INDENT * line.size
+    narrowed = measure
+    if indented and abs(shift) < _INDENT and (len(lines) > 1 or not closes(above)):
+        # A quotation may be indented on the right too.
+        right = max(measure.right - inset, *(each.right for each in lines[-5:]))
+        narrowed = Measure(above.left, right, min(right, measure.reach))
     if spaced or not is_full(above, line, narrowed):
         return True
     if above.bold != line.bold and (closes(above) or len(lines) < 3):
@@ -170,6 +176,6 @@ def _opens(
     # A short line that is no sentence's end is a heading, and one that is indented like the
     # line above it is a first line if the next goes back to the margin.
     heading = not closes(line) and not is_full(line, following or line, measure)
-    first = len(lines) == 1 and above.left > measure.left + _INDENT * line.size
     back = following is None or following.left < line.left - _INDENT * line.size
-    return (heading and not line.text.endswith(")")) or (first and back)
+    first = indented and back and (len(lines) == 1 or not closes(line))
+    return (heading or first) and not line.text.endswith(")")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from seamline.readers.contents import Role
 from seamline.readers.pdf_paragraphs import (
@@ -21,11 +21,12 @@ _CAPTION = re.compile(
     r"(?i:fig(?:ure|\.)?|table|chart|exhibit|plate) ?(?:[A-Z]?\d[\d.]{0,6}[a-z]?|[IVX]{1,5})"
     r"(?:(?:[.:]| ?[-\u2013\u2014|])? +[A-Z(\"\u201c]|[.:]?$)"
 )
-_NOTE = re.compile(r"[\d*†‡]{1,3}\.? ?(?=[^\d\s])")
+_NOTE = re.compile(r"[\d*†‡]{1,3}\.? ?(?=[A-Z\"\u201c]|http)")
 _DATED = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bn\.d\.|\bibid\b", re.I)
 _ABSTRACT = re.compile(r"abstract|summary", re.IGNORECASE)
 _AFTER_REFERENCES = re.compile(r"appendi|annex|acknowledg", re.IGNORECASE)
 _MOST_HEADING_WORDS, _MOST_CAPTION_WORDS = 25, 120
+_MOST_QUOTED_PARAGRAPHS = 5
 _QUOTATION_INDENT = 1.4
 """In ems."""
 
@@ -55,7 +56,7 @@ def _role(paragraph: Paragraph, size: float, typewritten: bool) -> Role:
     words = len(text.split())
     if all(line.cells > 2 for line in lines) and _small_share(text) < 0.7:
         return "table"
-    if all(line.fixed_width for line in lines) and not typewritten and _small_share(text) < 0.8:
+    if all(line.fixed_width for line in lines) and not typewritten and _small_share(text) < 0.7:
         return "code"
     if _CAPTION.match(text) and words <= _MOST_CAPTION_WORDS:
         # "Figure 2. The" may be where a sentence ended, in a paragraph from the page before.
@@ -87,7 +88,7 @@ def _footnotes(paragraphs: Sequence[Paragraph], size: float) -> set[int]:
             foot = None
             continue
         foot.append(paragraph)
-        if first.noted or _NOTE.match(first.text):
+        if first.noted or (paragraph.role == "prose" and _NOTE.match(first.text)):
             notes.update(map(id, foot))
             foot = []
     return notes
@@ -123,6 +124,11 @@ def _mark_quotations(paragraphs: Sequence[Paragraph]) -> None:
             step = paragraph.lines[0].baseline - before.lines[-1].baseline
             if paragraph.text[0] in "(\u2014\u2013" and step < 3 * paragraph.size:
                 paragraph.role = "quotation"
+    # Page after page of indented text is a layout.
+    for quoted, group in groupby(paragraphs, key=lambda p: p.role == "quotation"):
+        if quoted and len(run := list(group)) > _MOST_QUOTED_PARAGRAPHS:
+            for paragraph in run:
+                paragraph.role = "prose"
 
 
 def _joined(paragraphs: Sequence[Paragraph], notes: set[int], size: float) -> list[Paragraph]:

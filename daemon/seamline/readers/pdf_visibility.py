@@ -4,11 +4,9 @@ The page is drawn with its text and without, and a word that changes no pixel is
 test covers white on white, black on black, transparent, covered, clipped and off the page.
 """
 
-import ctypes
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,8 +15,9 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from seamline.readers.pdf_glyphs import Box, Glyph, lightness
+from seamline.readers.pdf_objects import Objects
 
-_SMALLEST_POINTS = 4
+_SMALLEST_POINTS, _TITLE_POINTS = 4, 16
 _A4_WIDTH = 595
 _LONG_SIDE_PIXELS = 900
 _FAINTEST = 20
@@ -27,15 +26,6 @@ _FAINTEST = 20
 _MOST_DRAWINGS, _MOST_PAGE_AREAS, _MOST_IMAGE_PIXELS = 20_000, 100, 40_000_000
 # A scanner or an archive stamps a line or two of real text on a scan.
 _MOST_STAMPED_GLYPHS = 300
-
-
-@dataclass
-class _Objects:
-    texts: dict[int, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    """By shade."""
-    drawings: list[tuple[Any, Box]] = field(default_factory=list)
-    images: list[Box] = field(default_factory=list)
-    image_pixels: int = 0
 
 
 class _Canvas:
@@ -65,11 +55,11 @@ class _Canvas:
         return mask
 
 
-def find_hidden(page: pypdfium2.PdfPage, glyphs: Sequence[Glyph]) -> list[bool]:
+def find_hidden(page: pypdfium2.PdfPage, objects: Objects, glyphs: Sequence[Glyph]) -> list[bool]:
     """Whether each glyph is hidden. This switches off the page's objects."""
     if not glyphs:
         return []
-    canvas, objects, words = _Canvas(page), _objects(page), list(_words(glyphs))
+    canvas, words = _Canvas(page), list(_words(glyphs))
     boxes = [_around([glyph.box for glyph in word]) for word in words]
     pictured = canvas.mask(objects.images[:_MOST_DRAWINGS])
     on_image = [bool(pictured[canvas.area(box)].any()) for box in boxes]
@@ -122,17 +112,19 @@ def _shade(ink: float) -> int:
 
 
 def _seen(
-    canvas: _Canvas, objects: _Objects, words: Sequence[Sequence[Glyph]], boxes: Sequence[Box]
+    canvas: _Canvas, objects: Objects, words: Sequence[Sequence[Glyph]], boxes: Sequence[Box]
 ) -> list[bool]:
     undrawn = canvas.mask([])
     if _too_heavy(canvas, objects):
         # Text among drawings that are left out has the benefit of the doubt.
         undrawn = canvas.mask([_around([box for _, box in objects.drawings])])
         _switch([drawing for drawing, _ in objects.drawings], False)
-    for texts in objects.texts.values():
-        _switch(texts, False)
+    shades: dict[int, list[Any]] = defaultdict(list)
+    for text in objects.texts:
+        shades[_shade(lightness(text))].append(text)
+    _switch(objects.texts, False)
     backdrop, inked = canvas.draw(), {}
-    for shade, texts in objects.texts.items():
+    for shade, texts in shades.items():
         _switch(texts, True)
         drawn = canvas.draw()
         changed = (np.maximum(drawn, backdrop) - np.minimum(drawn, backdrop)) > _FAINTEST
@@ -144,11 +136,16 @@ def _seen(
         pixels = inked.get(shade, undrawn)[canvas.area(box)]
         # This computer may lack a font for other scripts and for symbols.
         doubtful = shade < 2 and not any(g.text.isascii() and g.text.isalnum() for g in word)
-        seen.append(word[0].style.painted and bool(pixels.any() or (doubtful and pixels.size)))
+        if word[0].style.painted and (pixels.any() or (doubtful and pixels.size)):
+            seen.append(True)
+        else:
+            # A title with an effect is a picture, with its letters laid over it unseen.
+            large = word[0].style.size >= _TITLE_POINTS and pixels.size > 0
+            seen.append(large and np.ptp(backdrop[canvas.area(box)], axis=(0, 1)).max() > 100)
     return seen
 
 
-def _too_heavy(canvas: _Canvas, objects: _Objects) -> bool:
+def _too_heavy(canvas: _Canvas, objects: Objects) -> bool:
     if len(objects.drawings) > _MOST_DRAWINGS or objects.image_pixels > _MOST_IMAGE_PIXELS:
         return True
     page = canvas.mask([])
@@ -160,31 +157,3 @@ def _too_heavy(canvas: _Canvas, objects: _Objects) -> bool:
 def _switch(objects: Sequence[Any], on: bool) -> None:
     for each in objects:
         pdfium.FPDFPageObj_SetIsActive(each, on)
-
-
-def _objects(page: pypdfium2.PdfPage) -> _Objects:
-    found = _Objects()
-    count = pdfium.FPDFPage_CountObjects(page)
-    waiting = [(pdfium.FPDFPage_GetObject(page, i), pypdfium2.PdfMatrix()) for i in range(count)]
-    edges, matrix = [ctypes.c_float() for _ in range(4)], pdfium.FS_MATRIX()
-    width, height = ctypes.c_uint(), ctypes.c_uint()
-    while waiting:
-        each, outer = waiting.pop()
-        kind = pdfium.FPDFPageObj_GetType(each)
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            found.texts[_shade(lightness(each))].append(each)
-        elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-            pdfium.FPDFPageObj_GetMatrix(each, matrix)
-            inner = pypdfium2.PdfMatrix.from_raw(matrix).multiply(outer)
-            count = pdfium.FPDFFormObj_CountObjects(each)
-            waiting += [(pdfium.FPDFFormObj_GetObject(each, i), inner) for i in range(count)]
-        elif pdfium.FPDFPageObj_GetBounds(each, *edges):
-            box = outer.on_rect(*(edge.value for edge in edges))
-            if not math.isfinite(sum(box)):
-                continue
-            found.drawings.append((each, box))
-            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                pdfium.FPDFImageObj_GetImagePixelSize(each, width, height)
-                found.images.append(box)
-                found.image_pixels += width.value * height.value
-    return found
