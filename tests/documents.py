@@ -1,7 +1,40 @@
-"""Writes documents as people's programs do."""
+"""Writes documents as people's programs do, and reads them back."""
+
+import zipfile
 
 import docx
+import pytest
 from fpdf import FPDF
+
+from seamline import SeamlineError
+from seamline.readers import files
+from seamline.text.document import prepare
+
+
+def read(path):
+    (contents,) = files.read(path)
+    return contents
+
+
+def blocks(contents):
+    return [(block.role, contents.text[block.start : block.end]) for block in contents.blocks]
+
+
+def prose(contents):
+    return [passage.text for passage in prepare(contents).prose]
+
+
+def refusal(path):
+    with pytest.raises(SeamlineError) as raised:
+        files.read(path)
+    return raised.value.message
+
+
+def write_zip(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
 
 
 def write_docx(path, paragraphs, quotation=None):

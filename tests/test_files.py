@@ -1,96 +1,56 @@
 import textwrap
 import zipfile
 
-import pypdf
 import pytest
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from documents import write_docx, write_pdf
+from documents import prose, read, refusal, write_docx, write_zip
 from samples import HUMAN, MACHINE, MIXED
-from seamline import SeamlineError, limits
-from seamline.text import files
-from seamline.text.document import prepare
+from seamline import limits
+from seamline.readers import files
+from seamline.readers.decoding import decode
 
 TYPESET = MIXED.replace("'", "\u2019") + " The café\u2014at last\u2014paid £5."
-
-
-def prose(text):
-    return [passage.text for passage in prepare(text).prose]
-
-
-def refusal(path):
-    with pytest.raises(SeamlineError) as raised:
-        files.read(path)
-    return raised.value.message
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_every_encoding_and_line_ending_gives_the_same_prose(tmp_path, encoding, newline):
     path = tmp_path / "essay.txt"
     path.write_bytes(newline.join(textwrap.wrap(TYPESET, 72)).encode(encoding))
-    assert prose(files.read(path).text) == prose(TYPESET)
+    assert prose(read(path)) == prose(TYPESET)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_html_gives_what_the_page_shows(tmp_path, encoding):
-    path = tmp_path / "page.HTML"
-    body = TYPESET.replace(
-        "pivotal", "<b>pivo</b>tal<sup><a>4</a></sup><i hidden>no</i><!-- no -->"
-    )
-    path.write_bytes(
-        f"<title>No</title><script>no()</script><nav>No</nav><p>\n\n{body}</p>"
-        "<blockquote><p>One.</p><p>Two.</p></blockquote><pre><code>Three.</code></pre>"
-        "<table><tr><td>Four.<td>Five.</table>".encode(encoding)
-    )
-    text = files.read(path).text
-    assert prose(text) == prose(TYPESET)
-    assert [p.skipped for p in prepare(text).passages if p.skipped] == [
-        "quotation",
-        "code",
-        "table",
-    ]
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_short_texts_and_lone_accents_are_decoded_exactly(encoding):
+    texts = ["", "A café.", "It\u2019s so", "It is £5", "¿Qué? ¡Sí!", "ve! £In to", "!@#$%^&*()"]
+    for text in [*texts, "# coding: cp1251\ncafé", MIXED * 180 + " café"]:
+        assert decode(text.encode(encoding)) == text
 
 
-def test_html_that_the_parser_gives_up_on_is_refused_and_not_cut(tmp_path):
-    path = tmp_path / "deep.html"
-    path.write_text(f"<p>{HUMAN}</p>{'<div>' * 5000}{MACHINE}")
-    assert "broken" in refusal(path)
-
-
-def test_word_documents_keep_their_quotations_apart(tmp_path):
-    text = files.read(write_docx(tmp_path / "a.docx", [HUMAN, MACHINE], "Not mine.")).text
-    assert prose(text) == prose(MIXED)
-    assert prepare(text).passages[-1].skipped == "quotation"
-
-
-def test_a_sentence_runs_on_over_a_pdfs_page_break(tmp_path):
-    cut = MIXED.index("pivotal")
-    assert prose(
-        files.read(write_pdf(tmp_path / "a.pdf", [MIXED[:cut], MIXED[cut:]])).text
-    ) == prose(MIXED)
-
-
-def test_scanned_pages_among_others_are_named(tmp_path):
-    (note,) = files.read(write_pdf(tmp_path / "a.pdf", [HUMAN, None, MACHINE])).notes
-    assert note.endswith("not checked: 2.")
-
-
-def test_a_scanned_or_encrypted_pdf_says_so(tmp_path):
-    assert "scanned" in refusal(write_pdf(tmp_path / "scan.pdf", [None]))
-    assert "encrypted" in refusal(write_pdf(tmp_path / "locked.pdf", [HUMAN], password="x"))
+@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
+def test_a_disguised_text_is_decoded_exactly(encoding):
+    for old, new in [("o", "\u03bf"), (" ", "\u2800"), ("e", "e\u200b"), (".", "\U0001f600")]:
+        text = MIXED.replace(old, new)
+        assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.pdf", b"%PDF-1.7\n1 0 obj", "broken"),
         ("a.docx", b"PK\x03\x04 cut short", "broken"),
-        ("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "encrypted"),
-        ("a.rtf", b"{\\rtf1 hello}", "Save it as"),
+        ("a.docx", OLD_OFFICE, "encrypted"),
+        ("a.odt", b"Just text.", "broken"),
+        ("a.rtf", b"Just text.", "broken"),
+        ("a.rtf", b"{\\rtf1 The end is mis", "cut short"),
+        ("a.doc", OLD_OFFICE, "save it as .docx"),
+        ("a.pages", b"PK\x03\x04", "Export To"),
+        ("a.xls", OLD_OFFICE, "Save it as"),
+        ("a.txt", b"PK\x03\x04 cut short", "Save it as"),
         ("a.txt", bytes(range(256)), "not text"),
+        ("a.txt", b"\xef\xbb\xbfcaf\xe9 au lait", "not text"),
+        ("a.txt", HUMAN.encode() + b"\0", "NUL"),
         ("a.txt", b"a" * (limits.MAX_CHARACTERS + 1), "200,000 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -100,6 +60,28 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, data, cause)
     assert cause in refusal(tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["a.docx", "a.txt", "a.pdf", "a.rtf", "a"])
+def test_a_misnamed_doc_or_pages_file_says_what_to_save_it_as(tmp_path, name):
+    path = tmp_path / name
+    path.write_bytes(OLD_OFFICE + bytes(500) + "WordDocument".encode("utf-16-le"))
+    assert "old Word .doc file" in refusal(path)
+    assert "Pages" in refusal(write_zip(path, {"Index/Document.iwa": "", "preview.jpg": ""}))
+
+
+def test_doc_and_pages_files_in_a_folder_are_not_passed_over(tmp_path):
+    assert {".doc", ".pages"} <= set(files.SUFFIXES)
+    (tmp_path / "bundle.pages").mkdir()
+    assert "Export To" in refusal(tmp_path / "bundle.pages")
+
+
+@pytest.mark.parametrize("name", ["a.doc", "a.txt", "a.odt", "a.DOCX"])
+def test_a_misnamed_file_is_read_as_what_it_is(tmp_path, name):
+    path = write_docx(tmp_path / name, [HUMAN, MACHINE])
+    assert prose(read(path)) == prose(MIXED)
+    path.write_text(f"{{\\rtf1 {MACHINE}}}")
+    assert read(path).text == MACHINE
+
+
 def test_files_over_the_limit_are_refused_packed_or_unpacked(tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
@@ -107,18 +89,3 @@ def test_files_over_the_limit_are_refused_packed_or_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "small.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * (limits.MAX_MARKUP_BYTES + 1))
     assert "Unpacked" in refusal(tmp_path / "small.docx")
-
-
-@pytest.mark.parametrize("place", ["page", "form"])
-def test_a_small_pdf_that_unpacks_past_the_limit_is_refused(tmp_path, place):
-    writer, stream = pypdf.PdfWriter(), DecodedStreamObject()
-    page = writer.add_blank_page(100, 100)
-    stream.set_data(b"q Q " * (limits.MAX_MARKUP_BYTES // 3))
-    stream[NameObject("/Subtype")] = NameObject("/Form")
-    packed = writer._add_object(stream.flate_encode())
-    if place == "page":
-        page[NameObject("/Contents")] = packed
-    else:
-        page["/Resources"][NameObject("/XObject")] = DictionaryObject({NameObject("/A"): packed})
-    writer.write(tmp_path / "small.pdf")
-    assert "Unpacked, page 1 is over" in refusal(tmp_path / "small.pdf")

@@ -37,7 +37,10 @@ _MOST_STEPS = 500_000
 
 def read(data: bytes) -> Contents:
     limits.require_size(len(data), limits.MAX_MARKUP_BYTES, "Its markup is")
-    reader = _Reader(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+    try:
+        reader = _Reader(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+    except RecursionError as error:
+        raise ValueError("its groups or commands are nested too deeply") from error
     return assemble(reader.paragraphs, reader.notes)
 
 
@@ -124,10 +127,15 @@ class _Reader:
                 case latexwalker.LatexMacroNode() if node.macroname in self._macros:
                     self._expand(node, following, look)
                 case latexwalker.LatexMacroNode():
-                    look = self._declared(node, look) or self._command(node, look) or look
+                    if declared := self._declared(node, look):
+                        look = declared
+                    else:
+                        self._command(node, look)
                 case latexwalker.LatexSpecialsNode() if node.specials_chars == "&" and self._cell:
                     self._cell = object()
                     self._break(look)
+                case latexwalker.LatexSpecialsNode() if node.specials_chars == "~":
+                    self._add(" ", look)
                 case latexwalker.LatexSpecialsNode():
                     self._add(self._converter.node_to_text(node), look)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from seamline.errors import SeamlineError
-from seamline.readers.contents import Contents
+from seamline.readers.contents import Contents, Role
 from seamline.readers.package import (
     Element,
     Package,
@@ -96,6 +96,9 @@ def _look(style: Element) -> Look:
     if "color" in found or "use-window-font-color" in found:
         automatic = found.get("use-window-font-color") == "true"
         look["ink"] = None if automatic else colour(found.get("color"))
+        # LibreOffice gives the automatic colour no opacity, and shows it all the same.
+        opacity = attributes(child(style, "text-properties")).get("opacity")
+        look["transparent"] = opacity == "0%" and not automatic
     if fill := colour(
         found.get("fill-color" if found.get("fill") == "solid" else "background-color")
     ):
@@ -104,8 +107,6 @@ def _look(style: Element) -> Look:
         look["undisplayed"] = found["display"] == "none"
     if "text-position" in found:
         look["raised"] = not found["text-position"].startswith(("sub", "-", "0"))
-    if "opacity" in (text := attributes(child(style, "text-properties"))):
-        look["transparent"] = points(text["opacity"].rstrip("%")) == 0
     return look
 
 
@@ -117,7 +118,7 @@ def _blocks(parent: Element, styles: _Styles, look: Look) -> Iterator[Paragraph]
             runs: list[Run] = []
             anchored: list[Paragraph] = []
             _inline(element, styles, own, runs, anchored)
-            role = "heading" if name == "h" else own.get("role", "prose")
+            role: Role = "heading" if name == "h" else own.get("role", "prose")
             indent = (own.get("margin-left") or 0) + min(own.get("text-indent") or 0, 0)
             yield Paragraph(runs, role, indent, "listed" in own, own.get("cell"), "note" in own)
             yield from anchored

@@ -71,7 +71,8 @@ def _html(markup: str) -> Iterator[Paragraph]:
     if root is None:
         return
     lxml.etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    looks, runs = [_Look()], []
+    looks = [_Look()]
+    runs: list[Run] = []
     for event, element in lxml.etree.iterwalk(root, ("start", "end")):
         look = looks[-1]
         if element.tag in _BLOCKS and runs:
