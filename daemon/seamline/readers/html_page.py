@@ -28,6 +28,10 @@ class Box:
         return self.attributes.get("role", "")
 
     @property
+    def kind(self) -> tuple[str, str]:
+        return self.tag, self.attributes.get("class", "")
+
+    @property
     def is_article(self) -> bool:
         return self.tag == "article" or self.role == "article"
 
@@ -40,11 +44,7 @@ class Box:
         """The words of its classes and id, in small letters and with spaces between."""
         get = self.attributes.get
         names = [name for name in get("class", "").split() if not _MODIFIER.search(name)]
-        # A section's id is made from its title, and a long one may hold any word.
-        if get("id", "").count("-") < 3 and "level" not in get("class", ""):
-            names.append(get("id", ""))
-        if "-" in self.tag:
-            names.append(self.tag)
+        names += [get("id", ""), self.tag if "-" in self.tag else ""]
         return " ".join(_WORD_OF_A_NAME.findall(" ".join(names))).lower()
 
 

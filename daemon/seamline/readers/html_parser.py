@@ -39,7 +39,7 @@ _NAMED_ROLES: dict[Role, re.Pattern[str]] = {
     "quotation": re.compile(r"\b(?:pull ?quote|block ?quote|mso (?:intense )?quote)\b|^quote$"),
     "references": re.compile(r"\b(?:references|bibliography|reflist|csl entry)\b"),
 }
-_KEPT_ATTRIBUTES = ("class", "id", "role", "itemprop", "itemtype", "aria-modal", "open")
+_KEPT_ATTRIBUTES = ("class", "id", "role", "itemprop", "itemtype", "aria-modal")
 _AUTHOR = re.compile(r"author|user-?name|\b(?:user|poster|fn)\b", re.IGNORECASE)
 _NOTE_LINK = re.compile(r"#(?:_?ftn|_edn|_msocom|cmnt|sdfootnote|sdendnote|fn)")
 _NOTE_MARK = re.compile(r"\s*+[\[(]?[\d,\s]{1,12}[\])]?\s*+")
@@ -173,10 +173,10 @@ class _Target:
             address = attributes.get("href", "#" if not attributes else "")
             context.link = address == "#" or address[:1] not in ("", "#")
             context.unseen = bool(_NOTE_LINK.match(address))
-            if address.startswith("#cmnt_ref") and (comment := context.box.parent):
-                # Google Docs marks a reviewer's comment by nothing but this link back to the text.
-                if comment.tag == "div":
-                    comment.attributes["role"] = "comment"
+            # Google Docs marks a reviewer's comment by nothing but this link back to the text.
+            around = context.box.parent
+            if address.startswith("#cmnt_ref") and around and around.tag == "div":
+                around.attributes["role"] = "comment"
         context.preformatted |= tag in ("pre", "textarea")
         context.code |= tag in ("code", "samp")
         context.time |= tag == "time"
@@ -207,10 +207,12 @@ class _Target:
         self._end_paragraph()
         _require(len(self._boxes), _MOST_BLOCKS, "blocks")
         kept = {name: attributes[name][:200] for name in _KEPT_ATTRIBUTES if name in attributes}
+        # A heading that is never closed does not make headings of the paragraphs after it.
+        inherited: Role = "prose" if context.box.tag in _HEADINGS and tag == "p" else context.role
         context.box = box = Box(tag, kept, context.box, len(self._paragraphs))
         self._boxes.append(box)
         if context.role in ("prose", "heading"):
-            context.role = _role(box) or ("prose" if box.parent.tag in _HEADINGS else context.role)
+            context.role = _role(box) or inherited
         table = context.table
         if tag == "table":
             if table:
@@ -277,9 +279,9 @@ class _Target:
             dated=any(run.context.time for run in runs),
         )
         self._paragraphs.append(paragraph)
-        if context.table and role == "prose" and len(text) <= _LONGEST_CELL:
-            if paragraph.words < _SHORTEST_SENTENCE_IN_A_CELL or not ends_a_sentence(text):
-                self._cells.append((paragraph, context.table))
+        sentence = paragraph.words >= _SHORTEST_SENTENCE_IN_A_CELL and ends_a_sentence(text)
+        if context.table and role == "prose" and len(text) <= _LONGEST_CELL and not sentence:
+            self._cells.append((paragraph, context.table))
 
 
 def _role(box: Box) -> Role | None:

@@ -10,6 +10,8 @@ from collections.abc import Mapping
 
 Style = dict[str, str]
 
+# Style sheets longer than this are a framework's, and are not applied at all.
+_MOST_CHARACTERS = 1_000_000
 _PROPERTIES = frozenset(
     "display visibility opacity color font-size white-space mso-hide mso-list mso-element".split()
 )
@@ -31,11 +33,16 @@ _TINY = re.compile(r"0(?:\.0+)?[a-z%]*|(?:[012](?:\.\d+)?|\.\d+)p[xt]")
 class Styles:
     def __init__(self, markup: str) -> None:
         self._rules: dict[str, Style] = {}
+        self._size = 0
         self._mentions: Counter[str] = Counter()
         # White letters can be read on any other background, wherever that may be set.
         self._white_page = not _BACKGROUND.search(markup)
 
     def add_sheet(self, sheet: str) -> None:
+        self._size += len(sheet)
+        if self._size > _MOST_CHARACTERS:
+            self._rules.clear()
+            return
         depth, selector = 0, ""
         for found in _UP_TO_A_BRACE.finditer(_COMMENT.sub("", sheet)):
             if found[2] == "{":
