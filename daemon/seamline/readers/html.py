@@ -1,19 +1,23 @@
 """Reads a web page: its article, or each of its posts if it is a thread. Nothing is fetched."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import chardet
+from chardet.registry import lookup_encoding
+
 from seamline import limits
 from seamline.errors import SeamlineError
-from seamline.readers import html_article, html_thread
+from seamline.readers import decoding, html_article, html_thread
 from seamline.readers.builder import Builder
 from seamline.readers.contents import Contents
 from seamline.readers.html_page import Page, Paragraph
 from seamline.readers.html_parser import parse
 
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 # Browsers read Latin-1 as Windows-1252, and an editor that saves in it leaves the label as it was.
-_WINDOWS_LABELS = (None, "ascii", "latin_1", *_UNICODE)
+_USUAL_CHARSET = re.compile(r"utf.*|ascii|iso8859-1|cp1252")
 
 
 @dataclass(frozen=True)
@@ -34,19 +38,19 @@ def read(data: bytes) -> Contents | list[Contents]:
 
 def decode(data: bytes) -> str:
     """Markup in Unicode, or else in the character set that it declares."""
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import any_specified_encoding
-
-    declared = any_specified_encoding(data)
-    legacy = "cp1252" if declared in _WINDOWS_LABELS else str(declared)
-    match = from_bytes(data, cp_isolation=[*_UNICODE, legacy], preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise SeamlineError(
-            "bad_file",
-            "It is not text in UTF-8, UTF-16, Windows-1252 or a character set that it declares, "
-            "or it holds NUL characters.",
-        )
-    return str(match)
+    label = _CHARSET.search(data[:4096])
+    declared = label and lookup_encoding(label[1].decode())
+    if not declared or _USUAL_CHARSET.fullmatch(declared):
+        return decoding.decode(data)
+    allowed = ("utf-8", "utf-8-sig", declared)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=allowed, no_match_encoding=declared
+    )
+    try:
+        return data.decode(found["encoding"] or declared)
+    except UnicodeDecodeError as error:
+        message = f"It is not text in UTF-8, nor in {declared} as it declares."
+        raise SeamlineError("bad_file", message) from error
 
 
 def whole(markup: str) -> Contents:
@@ -77,7 +81,9 @@ def _joined(
 ) -> Extract:
     builder = Builder()
     for paragraph in paragraphs:
-        builder.add(paragraph.text, paragraph.role)
+        # A list's marker is what tells its items from headings.
+        item = paragraph.box.tag == "li" and paragraph.role == "prose" and paragraph.words > 2
+        builder.add(f"- {paragraph.text}" if item else paragraph.text, paragraph.role)
     return Extract(builder.contents(notes, post), tuple(p.elements for p in paragraphs))
 
 

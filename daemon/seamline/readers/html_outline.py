@@ -13,7 +13,7 @@ from lxml.html import Element, HtmlElement
 from seamline.errors import SeamlineError
 from seamline.readers.html_page import Box, Page, Paragraph
 
-_MOST_NODES = 10_000
+_MOST_NODES = 8_000
 _MOST_DEPTH = 40
 _MOST_CHARACTERS = 600
 _NUMBER = re.compile(r"\u27e6(\d+)\u27e7")

@@ -280,8 +280,10 @@ class _Target:
         )
         self._paragraphs.append(paragraph)
         sentence = paragraph.words >= _SHORTEST_SENTENCE_IN_A_CELL and ends_a_sentence(text)
-        if context.table and role == "prose" and len(text) <= _LONGEST_CELL and not sentence:
-            self._cells.append((paragraph, context.table))
+        if context.table and role == "prose":
+            context.table.layout |= len(text) > _LONGEST_CELL
+            if not sentence:
+                self._cells.append((paragraph, context.table))
 
 
 def _role(box: Box) -> Role | None:

@@ -107,8 +107,9 @@ def _posts(page: Page, around: Surroundings, boxes: list[Box]) -> list[Post]:
             signed.setdefault(entered[-1], paragraph)
     posts = [Post(box, own[box], _byline(box, own[box], signed.get(box))) for box in boxes]
     posts = _without_article([post for post in posts if post.body], around)
-    with_byline = sum(post.byline is not None and _has_text(post) for post in posts)
-    return posts if with_byline > 1 and with_byline >= 0.7 * len(posts) else []
+    signed_posts = [post for post in posts if post.byline]
+    enough = sum(map(_has_text, signed_posts)) > 1 and len(signed_posts) >= 0.7 * len(posts)
+    return posts if enough else []
 
 
 def _has_text(post: Post) -> bool:
@@ -160,8 +161,10 @@ def is_thread(page: Page, around: Surroundings, posts: list[Post], rest: list[Pa
         return True
     if any(around.beside[post.box.start] or post.is_teaser for post in posts):
         return False
+    chosen = set(rest)
+    words = Tally(p.words * (p.is_prose and p in chosen) for p in page.paragraphs)
+    if articles := [box for box in page.boxes if box.is_article and words(box) * 2 > lead]:
+        # The entries of a live report lie inside its article.
+        return articles[-1].start <= posts[0].box.start < articles[-1].end
     # What is left may be no more than a forum's notice of its rules.
-    articles = page.within(box for box in page.boxes if box.is_article)
-    in_article = {p for p, inside in zip(page.paragraphs, articles, strict=True) if inside}
-    marked = any(p.is_prose and p in in_article for p in rest)
-    return not marked and lead * len(posts) < 2 * _merit(posts)[0]
+    return lead * len(posts) < 2 * _merit(posts)[0]
