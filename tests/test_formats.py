@@ -118,6 +118,8 @@ PAPER = r"""
 \documentclass[12pt]{article}
 \usepackage[utf8]{inputenc}
 \newcommand{\tool}{Heap}\newcommand\both[2]{#1 and #2}\def\it#1{#1}
+\newcommand{\be}{\begin{equation}}\def\ee{\end{equation}}
+\newenvironment{said}{\begin{quote}\small}{\end{quote}}
 \title{On Heaps}
 \begin{document}
 \maketitle
@@ -127,7 +129,8 @@ at 5\% of $n$ --- ``or so''.\footnote{It may be less than that.}
 It keeps \both{keys}{values}\textcolor{white}{ not these} in \href{http://a.example/%20}{order}.
 
 \begin{quote}Not mine.\end{quote}
-\begin{equation}x = 1\end{equation}
+\begin{said}Nor this.\end{said}
+\be x = 1\ee
 \begin{lstlisting}
 if (x) { % y
 \end{lstlisting}
@@ -156,6 +159,7 @@ def test_latex_is_read_as_the_paper_shows_it(tmp_path, newline):
         ),
         ("hidden", "not these"),
         ("quotation", "Not mine."),
+        ("quotation", "Nor this."),
         ("code", "x = 1"),
         ("code", "if (x) { % y"),
         ("prose", "- It is an item"),

@@ -8,37 +8,25 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker
 
 from seamline import limits
-from seamline.errors import SeamlineError
 from seamline.readers import latex_syntax as syntax
 from seamline.readers.contents import Contents, Role
 from seamline.readers.decoding import decode
+from seamline.readers.latex_source import parsable, too_long
 from seamline.readers.paragraphs import Paragraph, assemble
 from seamline.readers.visibility import WHITE, Colour, Run, colour, is_illegible, without_note_mark
 
 Node = Any
 
-_RAW = "|".join(syntax.VERBATIM + syntax.UNPRINTED)
-# What TeX does not parse is cut out first, since its braces need not balance.
-_UNPARSED = re.compile(
-    rf"\\begin\{{(?P<name>(?:{_RAW})\*?)\}}(?P<raw>.*?)(?:\\end\{{(?P=name)\}}|(?P<open>\Z))"
-    r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|(?P<open_if>\Z))"
-    r"|(?P<end>\\end\{document\}).*"
-    r"|\\(?:url|href)\{[^{}\n]*\}|\\verb\*?(?P<mark>[^\w\s])[^\n]{0,200}?(?P=mark)"
-    r"|(?P<definition>\\def(?=\\[a-zA-Z]+[#{]))(?P<macro>\\[a-zA-Z]+)(?P<parameters>(?:#\d)*)"
-    r"|\\.|(?P<comment>%[^\n]*(?:\n[ \t]*+(?!\n))?)",
-    re.DOTALL,
-)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
 _SPACE = re.compile(r"\s+")
 _SYMBOLS = {"LaTeX": "LaTeX", "TeX": "TeX", "xspace": " ", "and": ", ", "today": "", "-": ""}
-_MOST_SOURCE = 600_000
 _MOST_STEPS = 500_000
 
 
 def read(data: bytes) -> Contents:
     limits.require_size(len(data), limits.MAX_MARKUP_BYTES, "Its markup is")
     try:
-        reader = _Reader(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+        reader = _Reader(decode(data))
     except RecursionError as error:
         raise ValueError("its groups or commands are nested too deeply") from error
     return assemble(reader.paragraphs, reader.notes)
@@ -62,35 +50,18 @@ class _Reader:
     def __init__(self, source: str) -> None:
         self.paragraphs = [Paragraph()]
         self.notes: list[str] = []
-        self._raw: list[str] = []
         self._macros: dict[str, tuple[int, Node | None, Node]] = {}
         self._colours: dict[str, Colour | None] = {"white": WHITE}
         self._cell: object | None = None
         self._steps = 0
         self._converter = latex2text.LatexNodes2Text()
-        source = _UNPARSED.sub(self._parsable, source)
-        if len(source) > _MOST_SOURCE:
-            raise _too_long()
+        source, self._raw = parsable(source)
         nodes = latexwalker.LatexWalker(source, syntax.context()).get_latex_nodes()[0]
         whole = any(getattr(node, "environmentname", "") == "document" for node in nodes)
         if "\\begin{document}" in source and not whole:
             raise ValueError("a brace or an environment in its preamble is not closed")
         shaded = re.search(r"\\(?:page|row|cell)color\b|tcolorbox", source)
         self._walk(nodes, _Look(printed=not whole, background=None if shaded else WHITE))
-
-    def _parsable(self, match: re.Match[str]) -> str:
-        if match["open"] is not None or match["open_if"] is not None:
-            raise ValueError(f"{match[0].split()[0][:30]} is not closed")
-        if match["name"] and match["name"].rstrip("*") in syntax.VERBATIM:
-            self._raw.append(match["raw"])
-            return f"\\begin{{verbatim{len(self._raw) - 1}}}\\end{{verbatim{len(self._raw) - 1}}}"
-        if match["definition"]:
-            return f"\\newcommand{{{match['macro']}}}[{len(match['parameters']) // 2}]"
-        if match["name"] or match["comment"] or match[0].startswith("\\iffalse"):
-            return ""
-        if match[0].startswith(("\\url", "\\href")):
-            return re.sub(r"(?<!\\)[%&#$~]", r"\\\g<0>", match[0])
-        return match["end"] or match[0]
 
     def _break(self, look: _Look, listed: bool = False) -> None:
         if not self.paragraphs[-1].runs:
@@ -114,7 +85,7 @@ class _Reader:
         for node in following:
             self._steps += 1
             if self._steps > _MOST_STEPS:
-                raise _too_long()
+                raise too_long()
             match node:
                 case latexwalker.LatexCharsNode():
                     self._characters(node.chars, look)
@@ -293,7 +264,3 @@ def _source(argument: Node | None) -> str:
 def _number(argument: Node | None) -> float | None:
     found = re.fullmatch(r"(\d*\.?\d+)(?:pt)?", _source(argument)[:20])
     return float(found[1]) if found else None
-
-
-def _too_long() -> SeamlineError:
-    return SeamlineError("too_long", "It has too much LaTeX to read. Check its PDF, or its parts.")

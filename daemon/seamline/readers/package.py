@@ -35,9 +35,13 @@ class Package:
         if name not in self:
             raise ValueError(f"its part {name} is missing")
         member = self._members[name.lower()]
-        self._spent["markup"] += max(member.file_size, _LEAST_PART_BYTES)
-        _require_markup(self._spent["markup"])
+        self.spend(max(member.file_size, _LEAST_PART_BYTES))
         return self._archive.read(member)
+
+    def spend(self, size: int) -> None:
+        """Count bytes against the limit on the markup that one file may have read."""
+        self._spent["markup"] += size
+        _require_markup(self._spent["markup"])
 
     def xml(self, name: str) -> Element:
         parser = lxml.etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)

@@ -33,6 +33,7 @@ _CODE_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _PARAGRAPH_WORDS = frozenset("s li fi ls intbl cbpat outlinelevel".split())
 _CHARACTER_WORDS = frozenset("f fs cf v deleted super highlight cb chcbpat charscalex".split())
 _DEEPEST = 1000
+_MOST_COLOURS = 10_000
 # The time goes with the number of tokens. A picture is only one, so the size is no bound on it.
 _MOST_TOKENS = 1_500_000
 
@@ -168,7 +169,7 @@ class _Reader:
         group = self._group
         data, self._skip = data[self._skip :], max(self._skip - len(data), 0)
         if group.destination == "colortbl":
-            for _ in range(min(data.count(b";"), 256)):
+            for _ in range(min(data.count(b";"), _MOST_COLOURS - len(self._colours))):
                 red, green, blue = (self._channels.get(c, 0) for c in ("red", "green", "blue"))
                 self._colours.append((red, green, blue) if self._channels else None)
                 self._channels = {}

@@ -127,6 +127,7 @@ class _Document:
         name = self._related[relation][1]
         data = self._package.read(name)
         if not data.startswith(b"PK\x03\x04"):
+            self._package.spend(word_chunks.extra_cost(data))
             return word_chunks.paragraphs(name, data)
         if self._depth >= _DEEPEST_EMBEDDING:
             raise ValueError("its embedded documents are nested too deeply")

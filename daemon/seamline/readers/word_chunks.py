@@ -7,26 +7,18 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-
-import lxml.etree
 
 from seamline.readers import rtf
-from seamline.readers.contents import Role
 from seamline.readers.decoding import decode
-from seamline.readers.package import Element, points
-from seamline.readers.paragraphs import Paragraph, role_of_style
-from seamline.readers.visibility import WHITE, Colour, Run, colour, is_illegible, without_note_mark
+from seamline.readers.paragraphs import Paragraph
+from seamline.readers.visibility import Run
 
-_ROLES: dict[str, Role] = {
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "caption", "figcaption"), "heading"),
-    "blockquote": "quotation",
-}
-_BLOCKS = frozenset("address article body dd div dt li p pre section td th".split()) | set(_ROLES)
-_UNSEEN = ("head", "title", "script", "style", "template", "del")
 _MIME_HEADER = re.compile(rb"\s*(?:MIME-Version|Content-Type|From):", re.IGNORECASE)
-_DECLARATION = re.compile(r"(?:^|;)\s*([\w-]+)\s*:([^;]*)")
-_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+def extra_cost(data: bytes) -> int:
+    """In bytes of Word's own markup, which is longer than these for the time that it takes."""
+    return 20 * data.count(b"<") + 5 * sum(map(data.count, b"\\{}\n"))
 
 
 def paragraphs(name: str, data: bytes) -> Iterator[Paragraph]:
@@ -51,74 +43,11 @@ def _lines(text: str) -> Iterator[Paragraph]:
     return (Paragraph([Run(line[0])]) for line in re.finditer(r"[^\r\n]+", text))
 
 
-@dataclass(frozen=True)
-class _Look:
-    role: Role = "prose"
-    indent: float = 0
-    listed: bool = False
-    cell: object | None = None
-    hidden: bool = False
-    points: float | None = None
-    ink: Colour | None = None
-    background: Colour | None = WHITE
-
-
 def _html(markup: str) -> Iterator[Paragraph]:
-    parser = lxml.etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = lxml.etree.fromstring(markup.encode(errors="replace") or b" ", parser)
-    if fatal := parser.error_log.filter_from_fatals():
-        raise ValueError(fatal[0].message.strip())
-    if root is None:
-        return
-    lxml.etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    looks = [_Look()]
-    runs: list[Run] = []
-    for event, element in lxml.etree.iterwalk(root, ("start", "end")):
-        look = looks[-1]
-        if element.tag in _BLOCKS and runs:
-            yield Paragraph(runs, look.role, look.indent, look.listed, look.cell)
-            runs = []
-        if event == "start":
-            looks.append(_inner(element, look))
-            text = _SPACE.sub(" ", element.text or "")
-            text = {"br": "\n", "sup": text and without_note_mark(text)}.get(element.tag, text)
-        else:
-            looks.pop()
-            text = _SPACE.sub(" ", element.tail or "")
-        if text:
-            look = looks[-1]
-            runs.append(
-                Run(text, look.hidden or is_illegible(look.points, look.ink, look.background))
-            )
-    yield Paragraph(runs)
+    # Its libraries are slow to load, and few documents embed a page.
+    from seamline.readers import html
 
-
-def _inner(element: Element, look: _Look) -> _Look:
-    tag = element.tag
-    if tag in _BLOCKS:
-        role = _ROLES.get(tag) or role_of_style(element.get("class", "").removeprefix("Mso"))
-        role = "code" if tag == "pre" and element.find("code") is not None else role
-        cell = object() if tag in ("td", "th") else look.cell
-        look = replace(look, role=role or look.role, listed=look.listed or tag == "li", cell=cell)
-    if not element.attrib:
-        return look
-    css = {
-        key: text.strip() for key, text in _DECLARATION.findall(element.get("style", "").lower())
-    }
-    unseen = css.get("display") == "none" or css.get("visibility") == "hidden"
-    ink = css.get("color", element.get("color"))
-    fill = css.get("background-color", css.get("background", element.get("bgcolor")))
-    size = css.get("font-size")
-    return replace(
-        look,
-        indent=look.indent + (points(css.get("margin-left")) or 0) * (tag in _BLOCKS),
-        hidden=look.hidden or unseen or "hidden" in element.attrib,
-        points=points(size) if size else look.points,
-        ink=_css_colour(ink) if ink else look.ink,
-        background=_css_colour(fill) if fill not in (None, "transparent") else look.background,
-    )
-
-
-def _css_colour(value: str) -> Colour | None:
-    white = value.lower().replace(" ", "") in ("white", "#fff", "rgb(255,255,255)")
-    return WHITE if white else colour(value)
+    contents = html.whole(markup)
+    for block in contents.blocks or ():
+        text = contents.text[block.start : block.end]
+        yield Paragraph([Run(text, block.role == "hidden")], block.role)
