@@ -1,3 +1,4 @@
+import io
 import json
 import re
 
@@ -5,7 +6,8 @@ import pytest
 import torch
 
 from samples import HUMAN
-from seamline.bench import measure, peer
+from seamline.bench import measure, peer, reading, reading_files
+from seamline.readers import files
 
 
 def test_the_peers_closed_form_equals_sampling_from_the_model():
@@ -21,6 +23,7 @@ def test_the_peers_closed_form_equals_sampling_from_the_model():
 def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "LONG_WORDS", (100, 200))
     monkeypatch.setattr(measure, "MAX_DEEP_WORDS", 20)
+    monkeypatch.setattr(reading, "SUFFIXES", (".txt",))
     (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
     models = "--model", "balanced", "--model", "fast"
     status, out, _ = cli("bench", *models, "--texts", tmp_path / "texts.jsonl")
@@ -39,3 +42,20 @@ def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     deep = r"rephrasing \S+ s, rephrasing again \S+ s, parsing \S+ s\), \d+ times the peer"
     assert re.search(deep, " ".join(out.split()))
     assert "balanced, 200 words against 100" in out
+    assert re.search(r"\.txt +18,\d+, 180,\d+ .* ms \(x.* MB \(x.* MB \(x", out)
+
+
+@pytest.mark.parametrize("suffix", reading.SUFFIXES)
+def test_each_file_of_the_reading_benchmark_is_read_whole(suffix):
+    paragraphs = reading_files.paragraphs([HUMAN], 6_000)
+    (contents,) = files.read_stream(io.BytesIO(reading_files.WRITERS[suffix](paragraphs)), suffix)
+    assert contents.text.split() == " ".join(paragraphs).split()
+
+
+def test_the_reading_benchmark_measures_both_lengths(monkeypatch):
+    monkeypatch.setattr(reading, "SUFFIXES", (".rtf",))
+    monkeypatch.setattr(reading, "CHARACTERS", (5_000, 50_000))
+    short, long = reading.measure([HUMAN])[".rtf"]
+    assert long["characters"] == pytest.approx(10 * short["characters"], rel=0.1)
+    assert 2 < long["allocated_bytes"] / short["allocated_bytes"] < 12
+    assert long["peak_bytes"] >= short["peak_bytes"] > 0

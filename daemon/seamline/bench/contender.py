@@ -34,7 +34,7 @@ class Contender:
         self._process.communicate()
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     if sys.platform == "linux":
         # getrusage would include the peak of the process that started this one.
         status = Path("/proc/self/status").read_text()
@@ -65,7 +65,7 @@ def _main(name: str) -> None:
         subject = Product(name)
     for question, text in map(json.loads, sys.stdin):
         began = time.perf_counter()
-        answer = _peak_bytes() if question == "memory" else getattr(subject, question)(text)
+        answer = peak_bytes() if question == "memory" else getattr(subject, question)(text)
         if question == "check":
             answer = {"seconds": time.perf_counter() - began, "stages": answer}
         print(json.dumps(answer), flush=True)

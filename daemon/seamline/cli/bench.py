@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from seamline import extras, settings
-from seamline.bench import measure, own_daemon
+from seamline.bench import measure, own_daemon, reading
 from seamline.bench.contender import DEEP, PEER
 from seamline.bench.measure import Figures
 from seamline.dart.choices import Choices
@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> None:
     }
     if not args.no_long:
         report["long"] = {name: measure.long_texts(name, texts) for name in names}
+        report["reading"] = reading.measure(texts)
     if not args.no_deep:
         try:
             extras.require("dart", "It")
@@ -125,3 +126,19 @@ def _show(report: Figures) -> None:
             f"{long['peak_bytes'] / 1e6:.0f} MB, "
             f"{long['peak_bytes'] / short['peak_bytes']:.2f} times the memory"
         )
+    if "reading" in report:
+        console.print("\nreading a file, and one ten times as long")
+        console.print(_reading_table(report["reading"]))
+
+
+def _reading_table(formats: dict[str, list[Figures]]) -> Table:
+    table = Table("", "characters", "time", "allocated", "peak memory", box=None)
+    units = {"seconds": (1e-3, "ms"), "allocated_bytes": (1e6, "MB"), "peak_bytes": (1e6, "MB")}
+    for suffix, (short, long) in formats.items():
+        cells = [
+            f"{short[key] / unit:.1f}, {long[key] / unit:.1f} {name} "
+            f"(x{long[key] / short[key]:.1f})"
+            for key, (unit, name) in units.items()
+        ]
+        table.add_row(suffix, f"{short['characters']:,}, {long['characters']:,}", *cells)
+    return table

@@ -8,7 +8,7 @@ from statistics import median
 
 from seamline.readers.pdf_lines import GUTTER, Line, body_size, rows
 
-_MOST_CUTS, _MOST_EDGES = 6, 8
+_MOST_CUTS, _MOST_EDGES, _LONGEST_RIVER = 6, 8, 5
 _FEWEST_CHARACTERS = 18
 """In a line of a column of prose."""
 
@@ -55,12 +55,21 @@ def _cuts(found: Rows) -> Iterator[_Cut]:
         clear = [not any(a.left < x < a.right + (GUTTER - 0.3) * size for a in r) for r in found]
         for is_clear, group in groupby(clear):
             start, end = end, end + len(list(group))
-            if not is_clear:
+            if not is_clear or _is_river(found, start, end):
                 continue
             last = _foot(found, start, end, x, size)
             left, right = _sides(found[start:last], x)
             if left and right and _are_columns(left, right, size):
                 yield _Cut(min(_characters(left), _characters(right)), x, start, last)
+
+
+def _is_river(found: Rows, start: int, end: int) -> bool:
+    """Whether the gap is only the stretched spaces of a few justified lines, one above another."""
+    if not 1 < end - start <= _LONGEST_RIVER:
+        return end - start == 1
+    spacing = median(b[0].baseline - a[0].baseline for a, b in pairwise(found[start:end]))
+    ends = [at for at in (start, end) if 0 < at < len(found)]
+    return any(found[at][0].baseline - found[at - 1][0].baseline < 1.1 * spacing for at in ends)
 
 
 def _foot(found: Rows, start: int, end: int, x: float, size: float) -> int:
@@ -91,8 +100,14 @@ def _are_columns(left: Rows, right: Rows, size: float) -> bool:
 
 
 def _is_prose(side: Rows) -> bool:
-    longest = [max(len(line.text) for line in row) for row in side]
-    return len(side) > 2 and median(longest) >= _FEWEST_CHARACTERS
+    return len(side) > 2 and median(map(_running_length, side)) >= _FEWEST_CHARACTERS
+
+
+def _running_length(row: Sequence[Line]) -> int:
+    """A row of a table is cut into cells, but so is a narrow line when it is justified."""
+    lengths = [len(line.text) for line in row]
+    justified = all(line.text[0].islower() for line in row[1:])
+    return sum(lengths) + len(row) if justified else max(lengths)
 
 
 def _whole(row: Sequence[Line]) -> Line:

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 
 from seamline.readers.pdf_paragraphs import Paragraph
@@ -16,10 +16,10 @@ _JOINS = re.compile(r"\S[-\u2010\u2013\u2014]$|://\S*[/_=]$")
 
 
 @functools.cache
-def _english() -> Container[str]:
+def _english() -> frozenset[str]:
     from spellchecker import SpellChecker
 
-    return SpellChecker(language="en")
+    return frozenset(SpellChecker(language="en"))
 
 
 class Joiner:

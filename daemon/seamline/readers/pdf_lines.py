@@ -209,12 +209,13 @@ def _spaces(run: Sequence[Glyph], size: float, page_has_spaces: bool) -> list[bo
     is measured against itself.
     """
     gaps = [(glyph.left - last.right) / size for last, glyph in pairwise(run)]
-    tracking = sorted(gaps)[len(gaps) // 3] if len(gaps) > 3 else 0
-    if tracking > _SPACE and max(gaps) < tracking + _SPACE:
+    tracking = sorted(gaps)[len(gaps) // 3] if gaps else 0
+    typed = sum(glyph.after_space for glyph in run[1:])
+    spread = page_has_spaces and not typed and _SPACE < tracking < 2 * _SPACE
+    if not spread and (len(gaps) < 4 or (tracking > _SPACE and max(gaps) < tracking + _SPACE)):
         # These are single letters or digits, and not a word with its letters spread.
         tracking = 0
     gaps = [gap - tracking for gap in gaps]
-    typed = sum(glyph.after_space for glyph in run[1:])
     wide = [gap for gap in gaps if gap > _TIGHTEST_SPACE]
     least = _SPACE
     if wide and typed * 4 < len(wide) and (len(wide) > 2 or not page_has_spaces):

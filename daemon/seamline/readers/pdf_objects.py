@@ -18,6 +18,7 @@ class Objects:
     """All that is not text."""
     images: list[Box] = field(default_factory=list)
     image_pixels: int = 0
+    path_segments: int = 0
 
     @property
     def dots(self) -> list[Box]:
@@ -47,7 +48,9 @@ def read(page: pypdfium2.PdfPage) -> Objects:
             if not math.isfinite(sum(box)):
                 continue
             found.drawings.append((each, box))
-            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+            if kind == pdfium.FPDF_PAGEOBJ_PATH:
+                found.path_segments += pdfium.FPDFPath_CountSegments(each)
+            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 pdfium.FPDFImageObj_GetImagePixelSize(each, width, height)
                 found.images.append(box)
                 found.image_pixels += width.value * height.value

@@ -14,7 +14,7 @@ import pypdf
 from seamline import limits
 from seamline.errors import SeamlineError
 
-MAX_PAGES = 2_000
+MAX_PAGES = 1_000
 
 _DRAWN = re.compile(rb"(/[^\s/<>\[\]()%]{1,127})\s+Do\b")
 # Starting to draw a form costs about as much as this many bytes of other drawing.

@@ -24,6 +24,7 @@ _FAINTEST = 20
 """The change in a colour channel, of 255, that a reader notices."""
 # Past these, drawing the pictures could take minutes.
 _MOST_DRAWINGS, _MOST_PAGE_AREAS, _MOST_IMAGE_PIXELS = 20_000, 100, 40_000_000
+_MOST_SEGMENTS = 50_000
 # A scanner or an archive stamps a line or two of real text on a scan.
 _MOST_STAMPED_GLYPHS = 300
 
@@ -123,7 +124,8 @@ def _seen(
     for text in objects.texts:
         shades[_shade(lightness(text))].append(text)
     _switch(objects.texts, False)
-    backdrop, inked = canvas.draw(), {}
+    backdrop = canvas.draw() if objects.drawings else np.full((1, 1, 3), 255, np.uint8)
+    inked = {}
     for shade, texts in shades.items():
         _switch(texts, True)
         drawn = canvas.draw()
@@ -140,13 +142,17 @@ def _seen(
             seen.append(True)
         else:
             # A title with an effect is a picture, with its letters laid over it unseen.
-            large = word[0].style.size >= _TITLE_POINTS and pixels.size > 0
+            large = (
+                word[0].style.size >= _TITLE_POINTS and pixels.size > 0 and bool(objects.drawings)
+            )
             seen.append(large and np.ptp(backdrop[canvas.area(box)], axis=(0, 1)).max() > 100)
     return seen
 
 
 def _too_heavy(canvas: _Canvas, objects: Objects) -> bool:
     if len(objects.drawings) > _MOST_DRAWINGS or objects.image_pixels > _MOST_IMAGE_PIXELS:
+        return True
+    if objects.path_segments > _MOST_SEGMENTS:
         return True
     page = canvas.mask([])
     return (
