@@ -8,6 +8,7 @@ interface Span {
 interface Sentence extends Span {
   machine: number | null;
   skipped: string | null;
+  page?: number | null;
   surprisal: number | null;
   dimension?: number | null;
 }
@@ -33,7 +34,9 @@ interface Result {
   machine_share: number | null;
   sentences: Sentence[];
   words: number;
-  tampering: { lookalikes: number; invisibles: number } | null;
+  unchecked_share?: number;
+  tampering: { lookalikes: number; invisibles: number; hidden_words?: number } | null;
+  citation_tokens?: number;
   model: string;
   model_version: string;
   stands_in_for?: string | null;
@@ -81,8 +84,8 @@ interface Model {
 }
 
 type DaemonRequest =
-  | { type: "check"; text: string }
-  | { type: "deep_check"; text: string; spans: Span[] }
+  | { type: "check"; text: string; quotations?: boolean }
+  | { type: "deep_check"; text: string; spans: Span[]; quotations?: boolean }
   | { type: "list_models" | "install_deep" }
   | { type: "use_model"; name: string };
 
@@ -109,6 +112,8 @@ interface Check {
   address: string | null;
   date: string;
   notes: Note[];
+  /** Whether quotations are checked too, once the person has chosen. */
+  quotations?: boolean;
   result?: Result;
   problem?: Problem;
 }
@@ -155,6 +160,7 @@ type Ask =
   | { type: "check_page" | "cancel" | "cancel_deep"; tabId: number }
   | { type: "deep_check"; tabId: number; install: boolean }
   | { type: "check_text"; tabId: number; text: string }
+  | { type: "check_again"; tabId: number; quotations: boolean }
   | { type: "reveal"; tabId: number; span: Span }
   | { type: "daemon"; request: DaemonRequest };
 

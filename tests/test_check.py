@@ -139,7 +139,7 @@ def test_disguised_characters_are_reported(fast):
 
 
 AWKWARD = {
-    "headings": "\n\n".join(f"# {word}" for word in HUMAN.split()),
+    "headings": "\n\n".join([*(f"# {word}" for word in MACHINE.split()), HUMAN]),
     "list": "\n".join(f"- {word}" for word in MACHINE.split()),
     "one-word lines": "\n".join(HUMAN.split()),
     "addresses": "see https://a.test/b?c=d and " * 30,

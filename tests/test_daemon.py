@@ -51,6 +51,13 @@ def test_a_check_gives_progress_and_then_the_same_result_as_python(client, fast)
     assert client.ending() == {"type": "result", "id": "a", "result": fast.check(text)}
 
 
+def test_a_check_may_ask_for_quotations_to_be_checked(client):
+    text = f"> {MIXED}"
+    assert client.check(text)["result"]["unchecked_share"] == 1
+    assert client.check(text, quotations=True)["result"]["verdict"] == "mixed"
+    assert client.check(text, quotations="yes")["error"]["code"] == "bad_request"
+
+
 def test_a_check_is_answered_by_the_model_that_it_names_or_not_at_all(client):
     assert client.check(MIXED, model="balanced")["result"]["model"] == "balanced"
     assert client.check(MIXED, model="../models/fast")["error"]["code"] == "unknown_model"

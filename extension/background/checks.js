@@ -19,9 +19,10 @@ const running = new Map();
  * @param {number} tabId
  * @param {string | null} address
  * @param {(check: Check) => Promise<import("./sources.js").Source>} read
+ * @param {boolean} [quotations]
  * @returns {Promise<boolean>} Whether the panel must open to show the outcome.
  */
-export async function runCheck(tabId, address, read) {
+export async function runCheck(tabId, address, read, quotations) {
   /** @type {Check} */
   const check = {
     id: crypto.randomUUID(),
@@ -31,6 +32,7 @@ export async function runCheck(tabId, address, read) {
     address,
     date: new Date().toISOString(),
     notes: [],
+    quotations,
   };
   const stop = new AbortController();
   running.get(tabId)?.stop.abort();
@@ -59,6 +61,26 @@ export async function runCheck(tabId, address, read) {
 }
 
 /**
+ * Checks the tab's last text again, where it lies on the page.
+ * @param {number} tabId
+ * @param {boolean} quotations
+ */
+export async function checkAgain(tabId, quotations) {
+  const earlier = running.get(tabId)?.check ?? (await loadCheck(tabId));
+  if (!earlier?.text) return;
+  const { id, text, frameId, notes } = earlier;
+  const holders = frames(earlier);
+  /** @param {Check} check */
+  async function read(check) {
+    // The choice may be changed again before the page has answered.
+    Object.assign(check, { text, frameId, notes });
+    await Promise.all(holders.map((each) => call(each, "renew", id, check.id)));
+    return check;
+  }
+  await runCheck(tabId, earlier.address, read, quotations);
+}
+
+/**
  * @param {Check} check
  * @param {AbortSignal} signal
  * @returns {Promise<Result>}
@@ -74,7 +96,11 @@ async function score(check, signal) {
   }, PROGRESS_MS);
   try {
     const answer = await Promise.race([
-      ask({ type: "check", text: check.text }, (progress) => (unshown = progress), signal),
+      ask(
+        { type: "check", text: check.text, quotations: check.quotations },
+        (progress) => (unshown = progress),
+        signal,
+      ),
       // A cancel takes effect at once, even while the daemon is still being started.
       new Promise((_, reject) =>
         signal.addEventListener("abort", () => reject(new Failure("cancelled"))),
@@ -116,11 +142,14 @@ async function showCard({ id, tabId }, card) {
   return (await call(frame(tabId, 0), "show", id, card)).length > 0;
 }
 
+/** Those that hold the card and the marks. @param {Check} check */
+function frames({ tabId, frameId }) {
+  return [...new Set([0, frameId ?? 0])].map((each) => frame(tabId, each));
+}
+
 /** @param {Check} check */
-function clearPage({ id, tabId, frameId }) {
-  return Promise.all(
-    [...new Set([0, frameId ?? 0])].map((each) => call(frame(tabId, each), "clear", id)),
-  );
+function clearPage(check) {
+  return Promise.all(frames(check).map((each) => call(each, "clear", check.id)));
 }
 
 /** @param {Check} check */

@@ -27,7 +27,12 @@ export async function runDeep(tabId, install) {
   try {
     if (install) await send({ type: "install_deep" });
     const spans = check.result.spans.map((span) => inCodePoints(check.text, span));
-    const answer = await send({ type: "deep_check", text: check.text, spans });
+    const answer = await send({
+      type: "deep_check",
+      text: check.text,
+      spans,
+      quotations: check.quotations,
+    });
     if (answer.type === "dart") await tell({ dart: answer.dart });
   } catch (failure) {
     await tell({ problem: asProblem(failure) });

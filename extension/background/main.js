@@ -1,6 +1,6 @@
 // The ways in. Listeners are added at the top level, so that they wake a stopped background.
 
-import { cancel, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
+import { cancel, checkAgain, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
 import { ask, asProblem, peek } from "./daemon.js";
 import { cancelDeep, runDeep } from "./deep.js";
 import { pairByCode } from "./pairing-code.js";
@@ -96,6 +96,8 @@ async function fromPanel(message) {
         frameId: null,
         notes: [],
       }));
+    case "check_again":
+      return checkAgain(message.tabId, message.quotations);
     case "cancel":
       return cancel(message.tabId);
     case "deep_check":

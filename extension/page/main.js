@@ -128,6 +128,18 @@ function seamlineFrame() {
     begin,
     clear,
 
+    /**
+     * Hands the text that one check read to the next.
+     * @param {string} earlier
+     * @param {string} id
+     */
+    renew(earlier, id) {
+      if (shown?.id !== earlier) return;
+      const { pieces, anchor } = shown;
+      begin(id);
+      Object.assign(shown, { pieces, anchor });
+    },
+
     hasSelection: () =>
       isFocused() && Boolean(selectedInField() || getSelection()?.toString().trim()),
 

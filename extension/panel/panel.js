@@ -8,6 +8,7 @@ import { modelPicker } from "./model-picker.js";
 const paste = byId("paste", HTMLFormElement);
 const pasted = byId("pasted", HTMLTextAreaElement);
 const pasteToggle = byId("paste-toggle", HTMLButtonElement);
+const quotations = byId("quotations", HTMLInputElement);
 const refreshModels = modelPicker();
 const deep = new DeepView();
 
@@ -17,14 +18,24 @@ function showPasteBox(open) {
   pasteToggle.ariaExpanded = String(open);
 }
 
+/** @param {Check | undefined} check */
+function offerQuotations(check) {
+  const skipped = check?.result?.sentences.some((sentence) => sentence.skipped === "quotation");
+  byId("quotations-option", HTMLElement).hidden = !skipped && check?.quotations === undefined;
+  quotations.checked = Boolean(check?.quotations);
+}
+
 const view = new CheckView((check) => {
   byId("empty", HTMLElement).hidden = Boolean(check);
   if (!check || (check.problem && !check.text)) showPasteBox(true);
   else if (check.result && check.address) showPasteBox(false);
   if (check?.result) refreshModels();
+  offerQuotations(check);
   deep.show(check);
 });
 
+quotations.onchange = () =>
+  tell({ type: "check_again", tabId: view.tabId, quotations: quotations.checked });
 pasteToggle.onclick = () => {
   showPasteBox(Boolean(paste.hidden));
   pasted.focus();

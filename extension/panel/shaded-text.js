@@ -1,6 +1,6 @@
 // The checked text, each sentence shaded by its probability.
 
-import { percent, skipName } from "../shared/wording.js";
+import { percent, sentenceNumbers, skipName } from "../shared/wording.js";
 import { html } from "./elements.js";
 
 /**
@@ -8,6 +8,7 @@ import { html } from "./elements.js";
  * @param {Result} result
  */
 export function shadedText(text, { sentences, onset, source }) {
+  const numbers = sentenceNumbers(sentences);
   const parts = sentences.flatMap(({ start, end, machine, skipped }, index) => {
     const level = machine === null ? 0 : [0.25, 0.5, 0.75].filter((step) => machine >= step).length;
     const kinds = ["sentence", skipped ? "skipped" : `level-${level}`];
@@ -23,7 +24,7 @@ export function shadedText(text, { sentences, onset, source }) {
     const attributes = {
       class: kinds.join(" "),
       "data-index": index,
-      title: `Sentence ${index + 1}: ${about}`,
+      title: numbers[index] ? `Sentence ${numbers[index]}: ${about}` : "Not scored",
     };
     const between = text.slice(sentences[index - 1]?.end ?? start, start);
     // Text may be wrapped at any width, so only a blank line is shown as a break.

@@ -19,7 +19,10 @@ const REASONS = {
 const FAMILIES = { openai: "OpenAI", deepseek: "DeepSeek", legacy: "GPT-2 or GPT-3 era" };
 
 /** @type {Record<string, string>} */
-const SKIPS = { not_english: "not English", no_prose: "not prose" };
+const SKIPS = { not_english: "not English", no_prose: "not prose", hidden: "hidden text" };
+
+// When more of the words than this were skipped, no verdict is shown without saying so.
+const MUCH_UNCHECKED = 0.2;
 
 /** @type {Record<string, [string, string]>} */
 const STAGES = {
@@ -106,6 +109,46 @@ export function skipName(skipped) {
   return SKIPS[skipped] ?? skipped;
 }
 
+/**
+ * As a reader counts, to whom headings and hidden text are no sentences.
+ * @param {Sentence[]} sentences
+ * @returns {(number | null)[]}
+ */
+export function sentenceNumbers(sentences) {
+  let count = 0;
+  return sentences.map(({ skipped }) =>
+    skipped === "heading" || skipped === "hidden" ? null : ++count,
+  );
+}
+
+/** @param {Result} result */
+function headline({ verdict, unchecked_share: unchecked = 0 }) {
+  if (unchecked <= MUCH_UNCHECKED) return HEADLINES[verdict];
+  const checked = Math.floor(100.5 - 100 * unchecked);
+  if (verdict === "inconclusive")
+    return `${HEADLINES[verdict]} (${100 - checked}% of the words were skipped)`;
+  const words = verdict === "human" ? "No sign" : HEADLINES[verdict];
+  return `${words} in the ${Math.max(checked, 1)}% that was checked`;
+}
+
+/**
+ * What was found in the text and taken out before the check.
+ * @param {Result} result
+ */
+function findings({ tampering, citation_tokens: tokens }) {
+  /** @param {number} count @param {string} noun */
+  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  const { lookalikes, invisibles, hidden_words: hidden } = tampering ?? {};
+  return [
+    (lookalikes || invisibles) &&
+      `Found ${lookalikes} look-alike and ${invisibles} invisible characters. ` +
+        "They can be a sign of tampering, though some sites and editors add them.",
+    hidden &&
+      `Found ${counted(hidden, "word")} of hidden text, which was not scored. It can be a sign of tampering.`,
+    tokens && `Removed ${counted(tokens, "citation token")} left by copying from a chat.`,
+  ].flatMap((line) => line || []);
+}
+
 /** @param {Result} result */
 export function falseAlarms({ model, false_alarm_rate: rate }) {
   const often = rate ? `about ${Math.max(1, Math.round(rate * 1000))} in 1,000` : "none of the";
@@ -118,7 +161,8 @@ export function falseAlarms({ model, false_alarm_rate: rate }) {
  * @returns {Card}
  */
 export function resultCard(check, result) {
-  const { onset, source, tampering } = result;
+  const { onset, source, sentences } = result;
+  const numbers = sentenceNumbers(sentences);
   /** @type {[string, string][]} */
   const rows = [];
   // Beside "weak evidence", a high figure would be read as the accusation that is being withheld.
@@ -126,7 +170,8 @@ export function resultCard(check, result) {
     rows.push(["Chance of machine text", percent(result.probability)]);
   }
   if (onset) {
-    const where = `Sentence ${onset.sentence + 1}`;
+    const { page } = sentences[onset.sentence];
+    const where = `Sentence ${numbers[onset.sentence]}${page ? `, page ${page}` : ""}`;
     rows.push(
       source
         ? ["Likely begins at", `${where} (${percent(onset.probability)})`]
@@ -134,7 +179,10 @@ export function resultCard(check, result) {
     );
   }
   if (onset && onset.earliest < onset.latest) {
-    rows.push(["Could begin at", `Sentences ${onset.earliest + 1} to ${onset.latest + 1}`]);
+    rows.push([
+      "Could begin at",
+      `Sentences ${numbers[onset.earliest]} to ${numbers[onset.latest]}`,
+    ]);
   }
   if (source) {
     const named =
@@ -149,20 +197,14 @@ export function resultCard(check, result) {
       `Answered by the less accurate ${result.model} model, as ${result.stands_in_for} has not been downloaded yet.`,
     );
   }
-  const skipped = new Set(
-    result.sentences.flatMap((s) => (s.skipped ? [skipName(s.skipped)] : [])),
-  );
+  const skipped = new Set(sentences.flatMap((s) => (s.skipped ? [skipName(s.skipped)] : [])));
   if (skipped.size) notes.push(`Skipped: ${[...skipped].join(", ")}.`);
-  if (tampering) {
-    notes.push(
-      `Found ${tampering.lookalikes} look-alike and ${tampering.invisibles} invisible characters. ` +
-        "They can be a sign of tampering, though some sites and editors add them.",
-    );
-  }
+  if (check.quotations) notes.push("Quotations were checked too. They may be another's words.");
+  notes.push(...findings(result));
   if (source) notes.push(`This is not proof. ${falseAlarms(result)}`);
   return {
     tone: source ? "machine" : result.verdict === "human" ? "human" : "neutral",
-    title: HEADLINES[result.verdict],
+    title: headline(result),
     rows,
     notes,
     action: { type: "open_panel", label: "Details" },

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from browser.tabs import SELECT, squeezed, violations
 from daemons import eventually, worker_paused
-from samples import MACHINE_SENTENCES, MIXED
+from samples import HUMAN, MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
+from seamline.text.document import prepare
 
 pytestmark = pytest.mark.browser
 
@@ -55,6 +56,25 @@ def test_the_panel_explains_a_result(open_tab):
     expect(panel.locator(".limits")).to_contain_text(
         f"about {round(1000 * measured['flagged'] / measured['texts'])} in 1,000"
     )
+
+
+def test_a_verdict_says_how_little_was_checked_and_quotations_can_be_added(open_tab, tmp_path):
+    tab = open_tab("quoted").start()
+    share, panel = tab.record()["result"]["unchecked_share"], tab.panel()
+    headline = f"No sign in the {int(100.5 - 100 * share)}% that was checked"
+    expect(tab.card.locator("h2")).to_have_text(headline)
+    expect(tab.card).to_contain_text("Skipped: heading, quotation.")
+    for page in (panel, save_report(panel, tmp_path / "report.html")):
+        expect(page.locator(".headline")).to_have_text(headline)
+
+    panel.get_by_label("Check quotations too").click()
+    expect(panel.locator(".headline")).to_have_text("Likely partly machine-written")
+    expect(tab.card).to_contain_text(f"Sentence {len(prepare(HUMAN).prose) + 1} (")
+    assert "".join(tab.marked("onset")) == MACHINE_SENTENCES[0]
+
+    panel.get_by_label("Check quotations too").click()
+    expect(tab.card.locator("h2")).to_have_text(headline)
+    assert tab.marked("onset") == []
 
 
 def test_choosing_a_sentence_by_mouse_or_keyboard_scrolls_the_page_to_it(open_tab):

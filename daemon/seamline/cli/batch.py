@@ -9,13 +9,16 @@ from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_MESSAGE_BYTES
 
+_Check = Callable[[str, bool], Result]
 
-def run(name: str, check: Callable[[str], Result]) -> int:
+
+def run(name: str, check: _Check, quotations: bool) -> int:
+    """`quotations` holds for the lines that do not say."""
     failed = False
     with sys.stdin.buffer if name == "-" else open(name, "rb") as stream:
         for number, line in enumerate(_lines(stream), 1):
             if line.strip():
-                answer = _answer(line, number, check)
+                answer = _answer(line, number, check, quotations)
                 failed |= "error" in answer
                 print(json.dumps(answer), flush=True)
     return int(failed)
@@ -29,7 +32,7 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
         yield line
 
 
-def _answer(line: bytes, number: int, check: Callable[[str], Result]) -> dict[str, object]:
+def _answer(line: bytes, number: int, check: _Check, quotations: bool) -> dict[str, object]:
     id = None
     try:
         if len(line) > MAX_MESSAGE_BYTES:
@@ -44,7 +47,11 @@ def _answer(line: bytes, number: int, check: Callable[[str], Result]) -> dict[st
         id = request.get("id") if isinstance(request, dict) else None
         if not isinstance(request, dict) or not isinstance(request.get("text"), str):
             raise SeamlineError("bad_request", f'Line {number} has no string under "text".')
-        return {"id": id, **check(request["text"])}
+        if not isinstance(asked := request.get("quotations", quotations), bool):
+            raise SeamlineError(
+                "bad_request", f'In line {number}, "quotations" is neither true nor false.'
+            )
+        return {"id": id, **check(request["text"], asked)}
     except SeamlineError as error:
         return {"id": id, "error": error.to_dict()}
 

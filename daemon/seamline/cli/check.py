@@ -1,10 +1,11 @@
 """`seamline check`."""
 
 import argparse
+import functools
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,8 @@ from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
-from seamline.text import files
+from seamline.readers import files
+from seamline.readers.contents import Contents
 
 if TYPE_CHECKING:
     from seamline.dart.deep_check import DeepCheck
@@ -39,32 +41,45 @@ def run(args: argparse.Namespace) -> int:
     try:
         deep = _load_deep() if args.deep else None
         detector = _load(args.model)
+        check = functools.partial(_check, detector, deep)
         if args.batch:
-            return batch.run(args.batch, lambda text: _deepened(text, detector.check(text), deep))
+            return batch.run(args.batch, check, args.quotations)
         names = [name for path in args.paths or ["-"] for name in _expand(path)]
     except SeamlineError as error:
         if args.json:
             print(json.dumps({"error": error.to_dict()}))
         raise
 
-    rows, failed = [], False
+    outcomes: list[Outcome] = []
+    failed, table = False, several and not args.json
     for name in tqdm(names, "Checking", unit="file", leave=False) if several else names:
-        outcome = _check(name, detector, deep)
-        failed |= bool(outcome.error)
-        rows.append(summary.row(outcome))
-        for message in outcome.messages:
-            tqdm.write(display.harmless(f"seamline: {name}: {message}"), file=sys.stderr)
-        if args.json:
-            tqdm.write(json.dumps(outcome.to_dict()))
-        elif outcome.result and not (several or args.csv):
-            display.show(outcome.contents.text, outcome.result)
-            if "dart" in outcome.result:
-                deep_display.show(outcome.result["dart"])
+        for outcome in _outcomes(name, lambda contents: check(contents, args.quotations)):
+            failed |= bool(outcome.error)
+            table |= bool(outcome.contents.post) and not (args.json or args.deep)
+            for message in outcome.messages:
+                note = f"seamline: {outcome.label}: {message}"
+                tqdm.write(display.harmless(note), file=sys.stderr)
+            if args.json:
+                tqdm.write(json.dumps(outcome.to_dict()))
+            elif table or args.csv:
+                outcomes.append(outcome)
+            else:
+                _show(outcome)
     if args.csv:
-        summary.write_csv(rows, args.csv)
-    elif several and not args.json:
-        summary.show(rows, detector.profile.manifest)
+        summary.write_csv(outcomes, args.csv)
+    elif table:
+        summary.show(outcomes, detector.profile.manifest)
     return int(failed)
+
+
+def _show(outcome: Outcome) -> None:
+    if not outcome.result:
+        return
+    if outcome.contents.post:
+        print(f"\n{display.harmless(outcome.contents.post)}\n")
+    display.show(outcome.contents.text, outcome.result)
+    if "dart" in outcome.result:
+        deep_display.show(outcome.result["dart"])
 
 
 def _load(model: str | None) -> Detector:
@@ -110,25 +125,36 @@ def _walk(folder: Path) -> Iterator[str]:
             print(display.harmless(note), file=sys.stderr)
 
 
-def _check(name: str, detector: Detector, deep: "DeepCheck | None") -> Outcome:
+def _outcomes(name: str, check: Callable[[Contents], Result]) -> Iterator[Outcome]:
+    """One for the file, or one for each post if it is a thread."""
     try:
-        contents = files.read_stream(sys.stdin.buffer) if name == "-" else files.read(Path(name))
-        with tqdm(desc="Reading", unit="window", leave=False, delay=2, disable=None) as bar:
-
-            def advance(step: Step) -> None:
-                bar.total = step.total
-                bar.update(step.done - bar.n)
-
-            result = detector.check(contents.text, advance)
-        return Outcome(name, contents, result=_deepened(contents.text, result, deep))
+        texts = files.read_stream(sys.stdin.buffer) if name == "-" else files.read(Path(name))
     except SeamlineError as error:
-        return Outcome(name, files.Contents(""), error=error)
+        yield Outcome(name, Contents(""), error=error)
+        return
+    for contents in texts:
+        try:
+            yield Outcome(name, contents, result=check(contents))
+        except SeamlineError as error:
+            yield Outcome(name, Contents("", post=contents.post), error=error)
 
 
-def _deepened(text: str, result: Result, deep: "DeepCheck | None") -> Result:
+def _check(
+    detector: Detector, deep: "DeepCheck | None", text: str | Contents, quotations: bool
+) -> Result:
+    with tqdm(desc="Reading", unit="window", leave=False, delay=2, disable=None) as bar:
+
+        def advance(step: Step) -> None:
+            bar.total = step.total
+            bar.update(step.done - bar.n)
+
+        result = detector.check(text, advance, quotations)
     if deep:
         with tqdm(bar_format="{desc}...", leave=False, disable=None) as bar:
             result["dart"] = deep.check(
-                text, result["spans"], lambda s: bar.set_description_str(deep_display.STAGES[s])
+                text,
+                result["spans"],
+                lambda stage: bar.set_description_str(deep_display.STAGES[stage]),
+                quotations,
             )
     return result

@@ -121,9 +121,13 @@ def _parser() -> argparse.ArgumentParser:
 
     check = _command(commands, "check", "check:run", "check files, folders or standard input")
     check.add_argument(
-        "paths", nargs="*", metavar="FILE", help=".txt, .md, .html, .docx, .pdf, a folder, or -"
+        "paths",
+        nargs="*",
+        metavar="FILE",
+        help=".txt, .md, .html, .docx, .odt, .rtf, .tex, .pdf, a folder, or -",
     )
     check.add_argument("--model", metavar="NAME", help="a profile's name or folder")
+    check.add_argument("--quotations", action="store_true", help="check block quotations too")
     check.add_argument("--deep", action="store_true", help="also rephrase, and compare meanings")
     output = check.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="one result a line")

@@ -14,11 +14,12 @@ from seamline.cli import display
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
-from seamline.text.files import Contents
+from seamline.readers.contents import Contents
 
 _COLUMNS = (
     *("file", "verdict", "reason", "probability", "onset_sentence", "onset_text"),
     *("machine_share", "source", "words", "model", "notes"),
+    *("headline", "unchecked_share", "onset_page", "post"),
 )
 
 Row = dict[str, str]
@@ -32,11 +33,17 @@ class Outcome:
     error: SeamlineError | None = None
 
     @property
+    def label(self) -> str:
+        return f"{self.name}: {self.contents.post}" if self.contents.post else self.name
+
+    @property
     def messages(self) -> list[str]:
         return [self.error.message] if self.error else [*self.contents.notes]
 
     def to_dict(self) -> dict[str, object]:
         fields: dict[str, object] = {} if self.name == "-" else {"file": self.name}
+        if self.contents.post:
+            fields["post"] = self.contents.post
         if self.error:
             fields["error"] = self.error.to_dict()
         if self.contents.extracted:
@@ -45,19 +52,26 @@ class Outcome:
 
 
 def row(outcome: Outcome) -> Row:
-    cells: dict[str, object] = {"file": outcome.name, "verdict": "error"}
+    cells: dict[str, object] = {
+        "file": outcome.name,
+        "post": outcome.contents.post,
+        "verdict": "error",
+    }
     notes = outcome.messages
     if result := outcome.result:
         cells |= {**result, "source": result["source"] and result["source"]["family"]}
+        cells["headline"] = display.headline(result)
         if result["onset"] and result["source"]:
             sentence = result["sentences"][result["onset"]["sentence"]]
             words = outcome.contents.text[sentence["start"] : sentence["end"]].split()
             cells |= {
-                "onset_sentence": result["onset"]["sentence"] + 1,
+                "onset_sentence": display.sentence_number(result, result["onset"]["sentence"]),
+                "onset_page": sentence["page"],
                 "onset_text": " ".join(words),
             }
-        if result["tampering"]:
-            notes.append("It has look-alike or invisible characters.")
+        if display.scope(result):
+            notes.append(display.skipped_kinds(result))
+        notes += _findings(result)
     cells["notes"] = " ".join(notes)
     return {
         name: "" if cells.get(name) is None else display.harmless(str(cells[name]))
@@ -65,16 +79,28 @@ def row(outcome: Outcome) -> Row:
     }
 
 
-def show(rows: list[Row], manifest: Manifest) -> None:
+def _findings(result: Result) -> list[str]:
+    tampering = result["tampering"]
+    found = {
+        "look-alike or invisible characters": tampering
+        and (tampering["lookalikes"] or tampering["invisibles"]),
+        "hidden text": tampering and tampering["hidden_words"],
+        "citation tokens from a chat": result["citation_tokens"],
+    }
+    return [f"It has {what}." for what, count in found.items() if count]
+
+
+def show(outcomes: list[Outcome], manifest: Manifest) -> None:
     verdicts = {"human": "no sign", "mixed": "likely mixed", "machine": "likely machine"}
     headings = ("File", "Verdict", "Chance", "Onset", "Source", "Notes")
     table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
-    for cells in rows:
+    for outcome in outcomes:
+        cells, scope = row(outcome), display.scope(outcome.result) if outcome.result else ""
         table.add_row(
-            Text(cells["file"]),
-            verdicts.get(cells["verdict"], cells["verdict"]),
+            Text(display.harmless(outcome.label)),
+            verdicts.get(cells["verdict"], cells["verdict"]) + scope,
             cells["probability"] and display.percent(float(cells["probability"])),
-            cells["onset_sentence"],
+            cells["onset_sentence"] + (cells["onset_page"] and f", page {cells['onset_page']}"),
             display.family_name(cells["source"]),
             Text(f"{cells['reason'].replace('_', ' ')} {cells['notes']}".strip()),
             style="yellow" if cells["onset_sentence"] else None,
@@ -85,8 +111,8 @@ def show(rows: list[Row], manifest: Manifest) -> None:
     console.print(Text(f"\nModel: {manifest.name}. {display.caution(manifest.false_alarms.rate)}"))
 
 
-def write_csv(rows: list[Row], destination: str) -> None:
-    table = io.StringIO()
+def write_csv(outcomes: list[Outcome], destination: str) -> None:
+    table, rows = io.StringIO(), map(row, outcomes)
     # Quoted throughout, so that a spreadsheet that splits at semicolons still sees one cell.
     writer = csv.writer(table, quoting=csv.QUOTE_ALL)
     writer.writerows([_COLUMNS, *([_inert(cell) for cell in cells.values()] for cells in rows)])

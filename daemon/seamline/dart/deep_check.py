@@ -8,6 +8,7 @@ from seamline.dart.choices import Choices
 from seamline.dart.classifier import Classifier
 from seamline.detect.result import Dart, DeepStage, Sample, Span
 from seamline.limits import MAX_DEEP_WORDS, MIN_DEEP_WORDS
+from seamline.readers.contents import Contents
 from seamline.text.document import Passage, count_words, prepare
 
 _REPHRASINGS: tuple[DeepStage, ...] = ("rephrasing", "rephrasing_again")
@@ -20,10 +21,14 @@ class DeepCheck:
         self._classifier = Classifier.of(self._rephraser.name, self._parser.name)
 
     def check(
-        self, text: str, spans: Sequence[Span], watch: Callable[[DeepStage], None] = lambda _: None
+        self,
+        text: str | Contents,
+        spans: Sequence[Span],
+        watch: Callable[[DeepStage], None] = lambda _: None,
+        quotations: bool = False,
     ) -> Dart:
         """`spans` are the ordinary check's. `watch` is told each stage as it begins."""
-        passages, about = sample(text, spans)
+        passages, about = sample(text, spans, quotations)
         found: Dart = {
             "sample": about,
             "rephraser": self._rephraser.name,
@@ -57,9 +62,11 @@ class DeepCheck:
         return found | {"origin": classifier.origin(features), "accuracy": classifier.accuracy}
 
 
-def sample(text: str, spans: Sequence[Span]) -> tuple[list[Passage], Sample | None]:
+def sample(
+    text: str | Contents, spans: Sequence[Span], quotations: bool = False
+) -> tuple[list[Passage], Sample | None]:
     """The first whole sentences of the longest span, or of the text if it has no span."""
-    prose = prepare(text).prose
+    prose = prepare(text, quotations).prose
     parts = [[p for p in prose if span["start"] <= p.start < span["end"]] for span in spans]
     parts, taken = parts or [prose], list[Passage]()
     for passage in max(parts, key=_words):

@@ -28,7 +28,10 @@ def _answer(order: Any, emit: Emit) -> protocol.DaemonMessage:
     from seamline.dart.deep_check import DeepCheck
 
     found = DeepCheck(Choices.load(), downloaded).check(
-        order["text"], order.get("spans", []), lambda stage: emit(protocol.progress(id, stage))
+        order["text"],
+        order.get("spans", []),
+        lambda stage: emit(protocol.progress(id, stage)),
+        order.get("quotations", False),
     )
     return {"type": "dart", "id": id, "dart": found}
 

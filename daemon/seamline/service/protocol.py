@@ -40,6 +40,7 @@ class Check(TypedDict):
     id: Name
     text: str
     model: NotRequired[Name | None]
+    quotations: NotRequired[bool]
 
 
 class DeepCheck(TypedDict):
@@ -47,6 +48,7 @@ class DeepCheck(TypedDict):
     id: Name
     text: str
     spans: NotRequired[list[Span]]
+    quotations: NotRequired[bool]
 
 
 class InstallDeep(TypedDict):

@@ -64,7 +64,7 @@ class Supervisor:
         ticket = str(next(self._tickets))
         self._checks[ticket] = _Check(request["id"], listener, None if model == asked else asked)
         listener(protocol.progress(request["id"], "queued"))
-        self._send({"type": "check", "id": ticket, "text": request["text"], "model": model})
+        self._send({**request, "id": ticket, "model": model})
         self._changed()
         return ticket
 

@@ -20,6 +20,7 @@ _Orders = queue.SimpleQueue[dict[str, Any]]
 @dataclass
 class _Job:
     text: str
+    quotations: bool
     detector: Future[Detector]
     left: float
     """Characters still to read, roughly."""
@@ -59,7 +60,8 @@ class Worker:
                     self._emit(protocol.progress(id, order["type"], order["done"], order["total"]))
         else:
             detector = self._detector(order["model"])
-            self._jobs[order["id"]] = _Job(order["text"], detector, len(order["text"]))
+            text, quotations = order["text"], order.get("quotations", False)
+            self._jobs[order["id"]] = _Job(text, quotations, detector, len(text))
             if not detector.done():
                 self._emit(protocol.progress(order["id"], _waiting_for(order["model"])))
 
@@ -113,7 +115,8 @@ class Worker:
 
     def _next_step(self, job: _Job) -> Step:
         detector = job.detector.result()
-        job.steps, runtime = job.steps or detector.steps(job.text), detector.placement.runtime
+        job.steps = job.steps or detector.steps(job.text, job.quotations)
+        runtime = detector.placement.runtime
         try:
             return next(job.steps)
         finally:
