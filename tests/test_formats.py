@@ -102,6 +102,7 @@ def test_an_rtf_is_read_with_its_roles(tmp_path):
     ("source", "text"),
     [
         (r"\ansi\ansicpg1252 caf\'e9\rquote s \{x\}", "café\u2019s {x}"),
+        ("A café, typed in UTF-8.", "A café, typed in UTF-8."),
         (r"\mac caf\'8e", "café"),
         (r"{\fonttbl{\f1\fcharset204 A;}}\f1\'e4\'e0", "\u0434\u0430"),
         (r"it\u8217\'92s \u233?t\uc0\u233 !", "it\u2019s été!"),
@@ -136,7 +137,7 @@ if (x) { % y
 \end{lstlisting}
 \iffalse Cut. \fi
 \begin{comment} Cut too. \end{comment}
-\begin{itemize}\item It is an item\end{itemize}
+\begin{itemize}\item[It] is an item\end{itemize}
 \begin{table}[h]\caption{Sizes.}\begin{tabular}{|l|r|}\hline Keys & 12 \\\end{tabular}\end{table}
 \input{appendix}
 \begin{thebibliography}{9}\bibitem{k} A. Lee. Heaps.\end{thebibliography}

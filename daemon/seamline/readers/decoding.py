@@ -9,12 +9,16 @@ _NOT_TEXT = "It is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL ch
 _MISREAD_MARK = "\xef\xbb\xbf"
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return (found["encoding"] or "utf-8").lower()
+
+
+def decode(data: bytes) -> str:
     try:
-        text = data.decode(found["encoding"] or "utf-8")
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         raise SeamlineError("bad_file", _NOT_TEXT) from error
     if "\0" in text or text.startswith(_MISREAD_MARK):

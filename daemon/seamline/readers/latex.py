@@ -212,7 +212,9 @@ class _Reader:
                 )
         elif name in ("item", "bibitem", "par"):
             self._break(look, listed=name == "item")
-        elif name in ("\\", "newline", "tabularnewline") and self._cell and name != "newline":
+            if name == "item":
+                self._walk(last, look)
+        elif name in ("\\", "tabularnewline") and self._cell:
             self._cell = object()
             self._break(look)
         else:

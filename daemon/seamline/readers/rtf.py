@@ -15,6 +15,7 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 
 from seamline.errors import SeamlineError
 from seamline.readers.contents import Contents, Role
+from seamline.readers.decoding import encoding_of
 from seamline.readers.paragraphs import Paragraph, assemble, role_of_style
 from seamline.readers.visibility import WHITE, Colour, Run, is_illegible, without_note_mark
 
@@ -78,6 +79,8 @@ class _Reader:
         self._shaded_row = False
 
     def paragraphs(self, data: bytes) -> Iterator[Paragraph]:
+        # Word processors escape all but ASCII. Scripts and text editors leave their own encoding.
+        unescaped = "utf-8" if not data.isascii() and "utf-8" in encoding_of(data) else None
         position = data.index(b"{")
         for _ in range(_MOST_TOKENS):
             if not (token := _TOKEN.match(data, position)):
@@ -89,9 +92,10 @@ class _Reader:
                 self._control(name.decode("latin-1"), int(token["number"] or 1))
             elif token["brace"]:
                 self._brace(token["brace"] == b"{")
-            elif self._group.destination != "skipped":
-                escaped = token["hex"] and bytes.fromhex(token["hex"].replace(b"\\'", b"").decode())
-                self._bytes(escaped or token["text"].translate(None, b"\r\n"))
+            elif token["hex"]:
+                self._bytes(bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
+            else:
+                self._bytes(token["text"].translate(None, b"\r\n"), unescaped)
             if self._found:
                 yield from self._found
                 self._found.clear()
@@ -165,7 +169,7 @@ class _Reader:
         elif name in ("clcbpat", "clcbpatraw", "trcbpat"):
             self._shaded_row |= self._colour(number) not in (None, WHITE)
 
-    def _bytes(self, data: bytes) -> None:
+    def _bytes(self, data: bytes, encoding: str | None = None) -> None:
         group = self._group
         data, self._skip = data[self._skip :], max(self._skip - len(data), 0)
         if group.destination == "colortbl":
@@ -177,7 +181,7 @@ class _Reader:
             name = data.decode("latin-1").strip("; ")
             self._styles[group.paragraph.get("s", 0)] = role_of_style(name)
         elif group.destination == "text" and data:
-            encoding = self._fonts.get(group.character.get("f", -1), self._encoding)
+            encoding = encoding or self._fonts.get(group.character.get("f", -1), self._encoding)
             self._text(data.decode("ascii" if data.isascii() else encoding, "replace"))
 
     def _colour(self, index: int | None) -> Colour | None:
