@@ -1,0 +1,18 @@
+"""Inputs that tests/fuzz.py found, cut down to what matters."""
+
+import pytest
+
+from documents import refusal
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (rb"{\rtf1\ansi\ansicpg1 caf\'e9}", "unknown encoding: cp1"),
+        (rb"{\rtf1\ansi {\v one}", "cut short"),
+        (rb"{\rtg1\ansi one}", "does not begin as Rich Text Format does"),
+    ],
+)
+def test_damaged_rich_text_is_refused_with_its_cause(tmp_path, data, cause):
+    (path := tmp_path / "essay.rtf").write_bytes(data)
+    assert cause in refusal(path)
