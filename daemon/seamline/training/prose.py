@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from seamline.errors import SeamlineError
-from seamline.text import files, html
+from seamline.limits import MAX_CHARACTERS
+from seamline.readers import html
+from seamline.readers.decoding import decode
 from seamline.text.document import count_words
 
 _DOCS, _BOOKS = "usr/share/doc", "lib/nltk_data/corpora/gutenberg"
@@ -48,11 +50,11 @@ _WORKS = {
 }
 # Pieces of each work, and the range of their lengths in words.
 _PIECES = {
-    "train": (120, 300, 600),
-    "calibration": (16, 600, 5000),
+    "train": (40, 300, 600),
+    "calibration": (8, 600, 5000),
     "test": (14, 600, 5000),
 }
-_MOST_FILES = 60
+_MOST_FILES = 30
 
 
 def records(root: Path, split: str) -> Iterator[dict[str, Any]]:
@@ -61,6 +63,8 @@ def records(root: Path, split: str) -> Iterator[dict[str, Any]]:
     for work, pattern in _WORKS[split].items():
         rng = random.Random(work)
         paths = sorted(path for path in root.glob(pattern) if not path.is_symlink())
+        # A few manuals have a page that is longer than any text that is read.
+        paths = [p for p in paths if p.suffix != ".html" or p.stat().st_size < MAX_CHARACTERS]
         if not paths:
             raise SeamlineError("bad_file", f"{root} has no {pattern}. See models/README.md.")
         pieces = [
@@ -83,9 +87,11 @@ def records(root: Path, split: str) -> Iterator[dict[str, Any]]:
 
 
 def _text(path: Path) -> str:
-    text = files.decode(path.read_bytes())
+    text = decode(path.read_bytes())
     if path.suffix == ".html":
-        return html.to_text(text)
+        page = html.whole(text)
+        prose = [block for block in page.blocks or () if block.role == "prose"]
+        return "\n\n".join(page.text[block.start : block.end] for block in prose)
     if path.suffix == ".pm":
         # A Perl module that ends in a licence, with blanks for the year and the holder.
         return re.sub(r"\{\{.*?\}\}", "", text.partition("__LICENSE__")[2])
@@ -96,7 +102,7 @@ def _pieces(text: str, shortest: int, longest: int, rng: random.Random) -> Itera
     paragraphs = text.split("\n\n")[::-1]
     while paragraphs:
         wanted, piece = shortest * (longest / shortest) ** rng.random(), ""
-        while paragraphs and (wanted > 0 or piece.count("```") % 2):
+        while paragraphs and wanted > 0:
             wanted -= count_words(paragraphs[-1])
             piece += paragraphs.pop() + "\n\n"
         yield piece
