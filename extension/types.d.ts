@@ -41,6 +41,7 @@ interface Result {
   model_version: string;
   stands_in_for?: string | null;
   false_alarm_rate: number;
+  edited: boolean;
 }
 
 interface MeaningNode {

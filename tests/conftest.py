@@ -75,7 +75,7 @@ def detector(request):
 @pytest.fixture
 def without_int8(monkeypatch):
     """Training skips int8, which takes minutes on older processors and has a test of its own."""
-    monkeypatch.setattr("seamline.training.precisions.QUANTIZED", ("nf4",))
+    monkeypatch.setattr("seamline.training.extract.QUANTIZED", ("nf4",))
 
 
 @pytest.fixture

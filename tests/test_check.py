@@ -22,12 +22,12 @@ from samples import (
     long_text,
     onset_text,
 )
-from seamline.backbones import causal
-from seamline.backbones.runtimes import Runtime
+from seamline.backbones import causal_loading
 from seamline.detect.detector import Detector
 from seamline.limits import MAX_CHARACTERS
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
+from seamline.training.corpus import share_kept
 
 
 def test_the_onset_is_the_first_machine_sentence(detector):
@@ -41,9 +41,33 @@ def test_the_onset_is_the_first_machine_sentence(detector):
 
 
 def test_human_prose_is_not_accused(detector):
-    result = detector.check(HUMAN)
-    assert (result["verdict"], result["onset"], result["source"]) == ("human", None, None)
-    assert result["spans"] == []
+    results = [detector.check(paragraph) for paragraph in HUMAN_PARAGRAPHS]
+    assert all(result["spans"] == [] and result["source"] is None for result in results)
+    assert not any(result["edited"] for result in results)
+    # By design one human text in twenty is left inconclusive.
+    cleared = [result for result in results if result["verdict"] == "human"]
+    assert len(cleared) >= len(results) - 1
+    assert all(result["onset"] is None for result in cleared)
+
+
+def test_a_text_that_a_model_reworded_is_mostly_called_edited_and_its_original_is_not(balanced):
+    records = [r for r in corpus_records("calibration") if r["source"] == "hppt"]
+    originals = {r["group"]: r["text"] for r in records if not r["machine_spans"]}
+    pairs = [(originals[r["group"]], r["text"]) for r in records if r["task"] == "polish"]
+    reworded = [pair for pair in pairs if share_kept(*pair) < 0.7][:12]
+    before, after = (
+        [balanced.check(text) for text in side] for side in zip(*reworded, strict=True)
+    )
+    assert sum(result["edited"] for result in after) >= 8
+    assert sum(result["edited"] for result in before) <= 1
+    assert sum(bool(result["spans"]) for result in after) <= 1
+
+
+def test_the_false_alarm_rate_is_that_of_documents_of_like_length(fast):
+    counts = {count.words: count for count in fast.profile.manifest.false_alarms_by_length}
+    rates = [fast.check(text)["false_alarm_rate"] for text in (HUMAN, long_text(900))]
+    assert rates == [round(counts[words].rate, 4) for words in (100, 700)]
+    assert all(rate > 0 for rate in rates)
 
 
 def test_wholly_machine_prose_begins_at_its_first_sentence(detector):
@@ -53,12 +77,13 @@ def test_wholly_machine_prose_begins_at_its_first_sentence(detector):
 
 def test_quoting_a_chatbot_is_not_using_one(detector):
     result = detector.check(f"{HUMAN}\n\n> {MACHINE}")
-    assert result["verdict"] == "human"
+    assert (result["probability"], result["spans"]) == (detector.check(HUMAN)["probability"], [])
     assert result["sentences"][-1]["skipped"] == "quotation"
 
 
 def test_a_foreign_passage_is_not_an_onset(detector):
-    assert detector.check(f"{HUMAN} {GERMAN}")["verdict"] == "human"
+    result = detector.check(f"{HUMAN} {GERMAN}")
+    assert (result["probability"], result["spans"]) == (detector.check(HUMAN)["probability"], [])
 
 
 def test_a_skipped_block_is_never_inside_a_span(fast):
@@ -181,9 +206,10 @@ def test_a_repeated_or_grown_selection_reuses_its_windows(fast, monkeypatch):
     assert fast.check(f"{text} {MACHINE_SENTENCES[0]}") == grown
 
 
-def test_a_score_that_is_not_a_number_is_an_error_and_not_a_verdict():
+@pytest.mark.parametrize("part", ["tagger", "verdict"])
+def test_a_score_that_is_not_a_number_is_an_error_and_not_a_verdict(part):
     broken = Detector(Profile(catalogue.named("fast")))
-    broken.profile.heads.fusion.verdict.mean[0] = np.nan
+    getattr(broken.judge.heads.scorer, part).network.mean[0] = np.nan
     with pytest.raises(seamline.SeamlineError, match="no usable score"):
         broken.check(HUMAN)
 
@@ -194,7 +220,7 @@ def test_other_files_than_those_fitted_on_are_refused(balanced):
     with pytest.raises(
         seamline.SeamlineError, match="not the file that this profile was fitted on"
     ):
-        causal.load(replace(spec, files=spec.files | {"tokenizer.json": other}), Runtime())
+        causal_loading.tokenizer(replace(spec, files=spec.files | {"tokenizer.json": other}))
 
 
 def test_the_python_function_names_the_cause_of_a_refusal():
@@ -213,6 +239,6 @@ def test_a_damaged_or_newer_profile_is_refused(tmp_path):
     (folder / "heads.npz").write_bytes(b"cut")
     with pytest.raises(seamline.SeamlineError, match=r"heads\.npz is missing or is not the file"):
         seamline.check(HUMAN, str(folder))
-    (folder / "manifest.json").write_text('{"format": 3}')
-    with pytest.raises(seamline.SeamlineError, match="not in format 2"):
+    (folder / "manifest.json").write_text('{"format": 4}')
+    with pytest.raises(seamline.SeamlineError, match="not in format 2 or 3"):
         seamline.check(HUMAN, str(folder))

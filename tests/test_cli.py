@@ -141,6 +141,18 @@ def test_pages_hidden_text_and_citation_tokens_are_told_in_words(fast, capsys):
     assert row["notes"] == "It has hidden text. It has citation tokens from a chat."
 
 
+def test_an_edited_text_is_said_to_be_so_in_the_terminal_and_the_csv(fast, capsys):
+    builder = Builder()
+    builder.add(HUMAN)
+    contents = builder.contents()
+    for edited in (False, True):
+        result = fast.check(contents) | {"edited": edited}
+        display.show(contents.text, result)
+        assert ("that a model reworded" in " ".join(capsys.readouterr().out.split())) == edited
+        row = summary.row(summary.Outcome("essay.txt", contents, result))
+        assert (row["edited"], "reworded" in row["notes"]) == (str(edited).lower(), edited)
+
+
 def test_a_thread_gives_a_result_for_each_post(cli, tmp_path):
     posts = "".join(
         f'<div class="post"><div class="author">{name}</div><p>{text}</p></div>'

@@ -8,32 +8,41 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from seamline.backbones.windows import Reach, plan
+from seamline.detect import decoder
 from seamline.detect.decoder import decode
-from seamline.training import networks
+from seamline.states import EDITED, HUMAN, MACHINE, STATES
+from seamline.training.networks import Sliding
 
-SCORES = arrays(float, st.tuples(st.integers(1, 7), st.just(3)), elements=st.floats(-8, 8))
+SHAPES = st.tuples(st.integers(1, 5), st.just(len(decoder.SCORES)))
+SCORES = arrays(float, SHAPES, elements=st.floats(-8, 8))
 
 
 def every_labelling(scores):
+    named = [dict(zip(decoder.SCORES, row, strict=True)) for row in scores]
     weights = {}
-    for labels in product([False, True], repeat=len(scores)):
-        steps = zip(scores, (False, *labels), labels, strict=False)
-        weights[labels] = np.exp(sum(s @ [now, now > was, now < was] for s, was, now in steps))
+    for labels in product(range(len(STATES)), repeat=len(scores)):
+        names = [STATES[state] for state in (HUMAN, *labels)]
+        steps = zip(named, names, names[1:], strict=False)
+        weights[labels] = np.exp(sum(s.get(b, 0) + s.get(f"{a} to {b}", 0) for s, a, b in steps))
     return weights
 
 
 @given(SCORES)
 def test_the_decoder_agrees_with_counting_every_labelling(scores):
-    weights = {labels: w for labels, w in every_labelling(scores).items() if any(labels)}
-    total, decoding = sum(weights.values()), decode(scores)
-    assert decoding.log_odds == pytest.approx(np.log(total), abs=1e-6)
+    every, decoding = every_labelling(scores), decode(scores)
+    weights = {labels: w for labels, w in every.items() if MACHINE in labels}
+    total, without = sum(weights.values()), sum(w for k, w in every.items() if MACHINE not in k)
+    assert decoding.log_odds == pytest.approx(np.log(total / without), abs=1e-6)
     for i in range(len(scores)):
-        starting = sum(w for labels, w in weights.items() if labels.index(True) == i)
+        starting = sum(w for labels, w in weights.items() if labels.index(MACHINE) == i)
         assert decoding.onsets[i] == pytest.approx(starting / total, abs=1e-6)
-        holding = sum(w for labels, w in weights.items() if labels[i])
+        holding = sum(w for labels, w in weights.items() if labels[i] == MACHINE)
         assert decoding.machine[i] == pytest.approx(holding / total, abs=1e-6)
-    best = max(w for labels, w in weights.items() if labels.index(True) == decoding.onset)
-    assert weights[tuple(decoding.labels)] == pytest.approx(best)
+        edited = sum(w for labels, w in every.items() if labels[i] == EDITED)
+        assert decoding.edited[i] == pytest.approx(edited / (total + without), abs=1e-6)
+    possible = {k: w for k, w in weights.items() if k.index(MACHINE) == decoding.onset}
+    marked = [w for k, w in possible.items() if [s == MACHINE for s in k] == decoding.labels]
+    assert max(marked) == pytest.approx(max(possible.values()))
 
 
 @given(SCORES)
@@ -45,20 +54,23 @@ def test_the_range_holds_the_onset_and_nine_tenths_of_the_probability(scores):
 
 
 def test_training_fits_the_chain_that_the_decoder_reads():
-    scores, labels = np.random.default_rng(0).normal(size=(4, 3)), (False, True, True, False)
-    weights = every_labelling(scores)
-    loss = networks.chain_loss(
-        torch.tensor(scores)[None], torch.tensor([labels]).double(), torch.ones(1, 4, dtype=bool)
-    )
-    assert float(loss) == pytest.approx(-np.log(weights[labels] / sum(weights.values())))
+    scores = np.random.default_rng(0).normal(size=(2, 4, len(decoder.SCORES)))
+    states, lengths = np.array([[0, 2, 2, 1], [1, 2, 0, 0]]), np.array([4, 2])
+    losses, gradient = decoder.loss(scores, states, lengths)
+    for own, labels, length, loss in zip(scores, states, lengths, losses, strict=True):
+        weights = every_labelling(own[:length])
+        assert loss == pytest.approx(-np.log(weights[*labels[:length]] / sum(weights.values())))
+    for place in np.ndindex(scores.shape):
+        moved = scores.copy()
+        moved[place] += 1e-6
+        slope = (decoder.loss(moved, states, lengths)[0] - losses).sum() / 1e-6
+        assert gradient[place] == pytest.approx(slope, abs=1e-4)
 
 
-def test_a_fitted_network_runs_without_torch_and_reads_its_neighbours():
-    rows = list(np.random.default_rng(0).normal(size=(200, 6, 2)))
-    labels = [[False, *(text[:-1, 0] > 0)] for text in rows]
-    design = networks.Design([(1, 8), (3, 2)], networks.sentence_loss, 40, 3e-2, 0)
-    network = networks.fit(design, rows, labels)
-    assert np.mean([(network(r)[:, 0] > 0) == y for r, y in zip(rows, labels, strict=True)]) > 0.9
+def test_a_network_gives_the_same_without_torch():
+    rows, network = np.random.default_rng(0).normal(size=(9, 4)), Sliding(4, [(1, 8), (3, 2)])
+    expected = network(torch.tensor((rows - 1) / 2).float()).detach().numpy()
+    assert network.exported(mean=1, scale=2)(rows) == pytest.approx(expected, abs=2e-3)
 
 
 @given(

@@ -10,6 +10,7 @@ from tslearn.metrics import cdist_gak
 
 import roft_files
 from samples import CORPUS, MACHINE_SENTENCES
+from seamline.states import HUMAN, MACHINE
 from seamline.training.baselines import catalogue, classifier, detect_gpt, dimensions
 from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
@@ -47,7 +48,11 @@ def test_the_figures_are_the_papers():
 def test_a_sample_has_each_onset_equally_often_and_no_text_twice():
     texts = [
         Text(
-            [f"{n}.{i}" for i in range(24)], [n % 5 > 0 and i >= 12 for i in range(24)], "", "", ""
+            [f"{n}.{i}" for i in range(24)],
+            [MACHINE if n % 5 and i >= 12 else HUMAN for i in range(24)],
+            "",
+            "",
+            "",
         )
         for n in range(60)
     ]

@@ -7,12 +7,13 @@ import torch
 
 import seamline
 from samples import HUMAN, MIXED, long_text
-from seamline.backbones import causal_torch, runtimes
+from seamline.backbones import causal_loading, causal_torch, runtimes
 from seamline.backbones.onnx_session import open_session
 from seamline.backbones.runtimes import Runtime
 from seamline.backbones.torch_graph import TorchGraph
 from seamline.desktop import tray_menu
 from seamline.detect.detector import Detector
+from seamline.features.hidden_states import by_token
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
 from seamline.service import worker
@@ -27,7 +28,7 @@ def exact(balanced):
     return Detector(balanced.profile, [Runtime("cpu", "full")])
 
 
-def run_out_of_memory(*_):
+def run_out_of_memory(*_, **__):
     raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 MiB.")
 
 
@@ -44,14 +45,26 @@ def test_each_precision_agrees_with_full_precision(exact, precision, agreement, 
     other = Detector(exact.profile, [Runtime("cpu", precision)])
     (_, view), (_, true_view) = other.placement.views, exact.placement.views
     ids = view.tokenize([MIXED])[0][:120]
-    (tokens, states), (true_tokens, true_states) = view.model.run(ids), true_view.model.run(ids)
-    for column in (0, 1):
-        assert np.corrcoef(tokens[:, column], true_tokens[:, column])[0, 1] > agreement
-    assert np.corrcoef(np.log1p(tokens[:, 2]), np.log1p(true_tokens[:, 2]))[0, 1] > agreement - 0.01
+    states, true_states = view.model.states(ids), true_view.model.states(ids)
+    assert np.corrcoef(by_token(states).ravel(), by_token(true_states).ravel())[0, 1] > agreement
     assert 0 < np.linalg.norm(states - true_states) < 0.4 * np.linalg.norm(true_states)
     if layer:
         assert type(view.model.network.model.layers[0].mlp.up_proj).__name__ == layer
     assert other.check(MIXED)["verdict"] == "mixed"
+
+
+def test_the_cut_model_has_the_whole_ones_states_and_the_early_exit_follows_its_surprisal(balanced):
+    view, spec = balanced.placement.views[1], balanced.profile.manifest.perplexity_model
+    ids = view.tokenize([MIXED])[0]
+    (statistics, states), (true_statistics, _) = (
+        causal_loading.whole(spec, Runtime("cpu", precision)).run(ids)
+        for precision in ("onnx", "full")
+    )
+    assert view.model.states(ids) == pytest.approx(states, abs=1e-4)
+    for column in (0, 1):
+        assert np.corrcoef(statistics[:, column], true_statistics[:, column])[0, 1] > 0.995
+    estimated = balanced.judge.heads.probe.exit(by_token(states))[1:, 0]
+    assert np.corrcoef(estimated, true_statistics[:, 0])[0, 1] > 0.7
 
 
 def test_the_encoder_and_its_distances_come_out_the_same_through_torch(fast):
@@ -111,7 +124,7 @@ def test_a_model_that_does_not_fit_loads_on_the_cpu_and_says_so(balanced, monkey
 
 def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeypatch):
     detector = Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
-    monkeypatch.setattr(causal_torch.TorchCausalModel, "run", run_out_of_memory)
+    monkeypatch.setattr(causal_torch.TorchCausalModel, "states", run_out_of_memory)
     monkeypatch.setattr(worker, "Detector", lambda _: detector)
     said, texts = [], {"a": MIXED, "b": long_text(100)}
     process = worker.Worker(queue.SimpleQueue(), said.append)
@@ -132,7 +145,7 @@ def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeyp
 
 
 def test_another_failure_is_not_taken_for_a_lack_of_memory(balanced, monkeypatch):
-    monkeypatch.setattr(causal_torch, "load", lambda *_: torch.zeros(2) @ torch.zeros(3))
+    monkeypatch.setattr(causal_torch, "load", lambda *_, **__: torch.zeros(2) @ torch.zeros(3))
     with pytest.raises(RuntimeError, match="inconsistent tensor size"):
         Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
 

@@ -1,3 +1,4 @@
+import gudhi
 import numpy as np
 import pytest
 import skdim
@@ -53,13 +54,16 @@ def test_tle_agrees_with_scikit_dimension(count, neighbours):
     assert topology.tle(distances(points), neighbours) == pytest.approx(expected, rel=1e-6)
 
 
-def test_bars_are_the_same_with_and_without_gudhi():
-    assert topology._has_gudhi()
-    points = np.random.default_rng(2).normal(size=(100, 9))
-    points[7] = points[3]
-    found = topology.bars(distances(points))
-    assert len(found) == 99
-    assert found == pytest.approx(topology.spanning_tree(distances(points)))
+def test_the_bars_are_those_of_gudhi():
+    points = np.random.default_rng(2).normal(size=(2, 100, 9))
+    points[0, 7] = points[0, 3]
+    sets = np.array([distances(one) for one in points])
+    for found, one in zip(topology.bars(sets), sets, strict=True):
+        rips = gudhi.SimplexTree.create_from_array(one)
+        rips.compute_persistence(homology_coeff_field=2, min_persistence=-1)
+        assert found == pytest.approx(
+            np.sort(rips.persistence_intervals_in_dimension(0)[:, 1])[:-1]
+        )
 
 
 @pytest.mark.parametrize("lengths", [[1], [3, 2], [60, 1, 70]])

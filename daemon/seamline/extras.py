@@ -11,7 +11,6 @@ _MODULES = {
     "bench": ("torch", "transformers", "playwright"),
     "train": ("torch", "transformers", "sklearn", "lightgbm", "matplotlib", "tslearn"),
     "dart": ("torch", "transformers", "sklearn", "amrlib", "penman", "unidecode"),
-    "topology": ("gudhi",),
 }
 
 

@@ -8,6 +8,9 @@ const HEADLINES = {
   inconclusive: "Inconclusive",
 };
 
+const EDITED =
+  "It reads as a person's own text that a model reworded. That is not counted as machine text.";
+
 const REASONS = {
   too_short: "There are under 50 words of prose here. Check a longer passage.",
   not_english: "This text does not seem to be English, the only language Seamline reads.",
@@ -89,9 +92,9 @@ const NOTES = {
 export const LIMITS = [
   "A result is a reason to look closer, never proof. Do not act against anyone on it alone.",
   "“No sign” does not show that a person wrote the text. Edited or reworded machine text can pass.",
-  "A person's own text that a model only polished is usually flagged too, and cannot be told apart.",
+  "A person's own text that a model reworded heavily can be flagged too, though it seldom is.",
   "Formulaic or well-known prose, and kinds of writing that the model has not met, may be wrongly flagged more often.",
-  "The source is a resemblance to a family of models, and about one name in seven is wrong. Newer models may be taken for older ones.",
+  "The source is a resemblance to a family of models, and a name can be wrong. Newer models may be taken for older ones.",
 ];
 
 /** @param {number} share */
@@ -191,6 +194,7 @@ export function resultCard(check, result) {
     rows.push(["Suspected source", named ?? "Cannot be named"]);
   }
   const notes = check.notes.map((note) => NOTES[note]);
+  if (result.edited) notes.unshift(EDITED);
   if (result.reason) notes.unshift(REASONS[result.reason]);
   if (result.stands_in_for) {
     notes.push(

@@ -1,6 +1,5 @@
 """The panel, the report and the welcome page."""
 
-import json
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +8,7 @@ from browser.tabs import SELECT, squeezed, violations
 from daemons import eventually, worker_paused
 from samples import HUMAN, MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
+from seamline.profiles.manifest import Manifest
 from seamline.text.document import prepare
 
 pytestmark = pytest.mark.browser
@@ -50,11 +50,9 @@ def test_the_panel_explains_a_result(open_tab):
     # Python rounds a half to the even side, and the panel rounds it up.
     share = int(result["machine_share"] * 100 + 0.5)
     expect(panel.locator(".bar").first).to_contain_text(f"{share}%")
-    measured = json.loads((catalogue.named("balanced") / "manifest.json").read_text())[
-        "false_alarms"
-    ]
+    measured = Manifest.load(catalogue.named("balanced")).false_alarms_at(result["words"])
     expect(panel.locator(".limits")).to_contain_text(
-        f"about {round(1000 * measured['flagged'] / measured['texts'])} in 1,000"
+        f"about {round(1000 * measured.rate)} in 1,000"
     )
 
 

@@ -1,20 +1,18 @@
-"""The perplexity model: one pass over a window gives its predictions and its hidden states."""
+"""Names a perplexity model on the hub, and the layers of it that are read."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from tokenizers import Tokenizer
-
-from seamline.arrays import Floats
-from seamline.backbones import hub, runtimes
-from seamline.backbones.runtimes import ONNX, Runtime
+from seamline.backbones import hub
+from seamline.backbones.checksums import File, is_whole
 from seamline.errors import SeamlineError
 from seamline.progress import download_bar
 
 # Tokens that go through the output layer at once. A whole window's logits would take 100 MB.
 CHUNK = 64
+_READ_AT = (0.2, 0.4, 0.53)
 _DEPTHS = ("num_hidden_layers", "n_layer", "num_layers")
 
 
@@ -24,7 +22,7 @@ class CausalSpec:
 
     name: str
     layers: tuple[int, ...]
-    files: dict[str, hub.File]
+    files: dict[str, File]
 
     @property
     def size(self) -> int:
@@ -45,7 +43,7 @@ class CausalSpec:
 
     def require(self, folder: Path, *files: str) -> None:
         for file in files:
-            if not hub.is_whole(folder / file, self.files[file]):
+            if not is_whole(folder / file, self.files[file]):
                 raise SeamlineError(
                     "model_unavailable",
                     f"{folder / file} is not the file that this profile was fitted on. "
@@ -54,7 +52,7 @@ class CausalSpec:
 
 
 def describe(name: str) -> CausalSpec:
-    """For a profile that is about to be fitted. It reads three layers about the middle."""
+    """For a profile that is about to be fitted. It reads three layers up to the middle."""
     files = hub.describe(name)
     config = CausalSpec(name, (), files).config()
     depth = next((config[key] for key in _DEPTHS if key in config), 0)
@@ -63,31 +61,4 @@ def describe(name: str) -> CausalSpec:
         raise SeamlineError(
             "model_unavailable", f"By its config.json, {name} is not a causal language model."
         )
-    outer = round(0.28 * depth)
-    return CausalSpec(name, (outer, depth // 2, depth - outer), files)
-
-
-class CausalModel(Protocol):
-    def run(self, ids: list[int]) -> tuple[Floats, Floats]:
-        """Surprisal, entropy and rank of tokens after the first; states [layer, token, width]."""
-
-
-def load(spec: CausalSpec, runtime: Runtime) -> tuple[Tokenizer, CausalModel]:
-    if runtime.precision != ONNX:
-        runtimes.require(runtime)
-    folder = spec.fetched()
-    spec.require(folder, "config.json", "tokenizer.json")
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    # "<|endoftext|>" in a checked text is text.
-    tokenizer.encode_special_tokens = True
-    if runtime.precision == ONNX:
-        from seamline.backbones.causal_onnx import OnnxCausalModel
-
-        return tokenizer, OnnxCausalModel(spec, folder)
-    from seamline.backbones.causal_torch import TorchCausalModel
-
-    start = spec.config().get("bos_token_id")
-    start = tokenizer.token_to_id("<|endoftext|>") if start is None else start
-    return tokenizer, TorchCausalModel(spec, folder, runtime, start)
+    return CausalSpec(name, tuple(max(round(share * depth), 1) for share in _READ_AT), files)

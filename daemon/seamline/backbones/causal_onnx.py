@@ -6,14 +6,34 @@ from pathlib import Path
 
 import numpy as np
 
-from seamline.arrays import Floats
+from seamline.arrays import Floats, Ints
 from seamline.backbones import hub
 from seamline.backbones.causal import CHUNK, CausalSpec
 from seamline.backbones.onnx_session import open_session
-from seamline.features.surprisal import token_statistics
 
 # Raise this when the graphs change, or users keep their old conversions.
 _GRAPH_VERSION = 1
+_BLOCKS = 4
+
+
+class OnnxCutModel:
+    def __init__(self, spec: CausalSpec, source: Path) -> None:
+        path = graphs_folder(spec) / f"cut-{'-'.join(map(str, spec.layers))}.onnx"
+        try:
+            self._body = open_session(path)
+        except Exception:
+            # Missing or damaged. ONNX Runtime's errors have no narrower base in common.
+            from seamline.backbones import llama_graph
+
+            config = {**spec.config(), "num_hidden_layers": max(spec.layers)}
+            with published_weights(spec, source) as weights:
+                llama_graph.write_body(config, weights, spec.layers, path, _BLOCKS)
+            self._body = open_session(path)
+
+    def states(self, ids: list[int]) -> Floats:
+        padded = np.array([ids + [0] * (-len(ids) % _BLOCKS)], np.int64)
+        states: Floats = self._body.run(["states"], {"ids": padded})[0]
+        return states[:, : len(ids)]
 
 
 class OnnxCausalModel:
@@ -24,7 +44,6 @@ class OnnxCausalModel:
         try:
             self._body, self._output_layer = open_session(body), open_session(output_layer)
         except Exception:
-            # Missing or damaged. ONNX Runtime's errors have no narrower base in common.
             _convert(spec, source, body, output_layer)
             self._body, self._output_layer = open_session(body), open_session(output_layer)
 
@@ -38,6 +57,18 @@ class OnnxCausalModel:
             logits, probabilities = self._output_layer.run(None, {"last": last[:, part]})
             statistics[part] = token_statistics(logits[0], probabilities[0], targets[part])
         return statistics, states
+
+
+def token_statistics(logits: Floats, probabilities: Floats, targets: Ints) -> Floats:
+    """Surprisal, entropy (both in nats) and rank (from 0) of each target."""
+    rows = np.arange(len(targets))
+    # The normaliser is read off the likeliest token, whose probability cannot underflow.
+    top = logits.argmax(axis=1)
+    normaliser = logits[rows, top] - np.log(probabilities[rows, top])
+    chosen = logits[rows, targets]
+    expected = np.einsum("tv,tv->t", logits, probabilities)
+    ranks = [np.count_nonzero(row > value) for row, value in zip(logits, chosen, strict=True)]
+    return np.stack([normaliser - chosen, normaliser - expected, ranks], axis=1)
 
 
 def supports(spec: CausalSpec) -> bool:

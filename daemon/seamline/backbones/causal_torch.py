@@ -16,21 +16,33 @@ from seamline.backbones.runtimes import QUANTIZED, Runtime
 
 
 class TorchCausalModel:
-    def __init__(self, spec: CausalSpec, source: Path, runtime: Runtime, start: int | None) -> None:
+    def __init__(
+        self, spec: CausalSpec, runtime: Runtime, start: int | None, cut: bool = False
+    ) -> None:
         """`start` is the token that a text is read after, if the model has one."""
-        spec.require(source, *hub.weights(spec.files))
-        self.network = load(source, runtime)
+        spec.require(source := spec.fetched(), *hub.weights(spec.files))
+        # One layer more than is read, since transformers gives the last one's states normalised.
+        changes = {"num_hidden_layers": max(spec.layers) + 1} if cut else {}
+        self.network = load(source, runtime, **changes)
         self._layers, self._device = spec.layers, runtime.device
         self._start = [] if start is None else [start]
 
     @torch.inference_mode()
-    def run(self, ids: list[int]) -> tuple[Floats, Floats]:
+    def states(self, ids: list[int]) -> Floats:
+        return self._read(ids)[0]
+
+    def _read(self, ids: list[int]) -> tuple[Floats, torch.Tensor]:
         tokens, first = torch.tensor(self._start + ids, device=self._device), len(self._start)
         output = self.network.base_model(tokens[None], output_hidden_states=True, use_cache=False)
         states = torch.cat([output.hidden_states[layer][:, first:] for layer in self._layers])
-        last, targets = output.last_hidden_state[0, first:-1], tokens[first + 1 :, None]
+        return states.float().cpu().numpy(), output.last_hidden_state[0, first:-1]
+
+    @torch.inference_mode()
+    def run(self, ids: list[int]) -> tuple[Floats, Floats]:
+        states, last = self._read(ids)
+        targets = torch.tensor(ids, device=self._device)[1:, None]
         statistics = torch.empty((len(targets), 3), device=self._device)
-        # features.surprisal.token_statistics, done here so that no logits leave the device.
+        # causal_onnx.token_statistics, done here so that no logits leave the device.
         for start in range(0, len(targets), CHUNK):
             part = slice(start, start + CHUNK)
             # GPT-2's logits lie near -100, where a caller's bfloat16 has steps of half a nat.
@@ -39,16 +51,19 @@ class TorchCausalModel:
             chosen = logs.gather(1, targets[part])
             columns = [-chosen[:, 0], -(logs.exp() * logs).sum(1), (logs > chosen).sum(1).float()]
             statistics[part] = torch.stack(columns, dim=1)
-        return statistics.cpu().numpy(), states.float().cpu().numpy()
+        return statistics.cpu().numpy(), states
 
 
-def load(source: Path, runtime: Runtime) -> Any:
+def load(source: Path, runtime: Runtime, **changes: int) -> Any:
+    """`changes` are to the model's configuration."""
     torch.set_num_threads(settings.threads())
     transformers.logging.disable_progress_bar()
     dtype = torch.float16 if runtime.precision == "half" else torch.float32
-    read = transformers.AutoModelForCausalLM.from_pretrained
+    # Or a cut model lists every weight that it leaves unread.
+    transformers.logging.set_verbosity_error()
+    read = functools.partial(transformers.AutoModelForCausalLM.from_pretrained, source, **changes)
     if runtime.precision not in QUANTIZED:
-        network = read(source, dtype=dtype).to(runtime.device).eval()
+        network = read(dtype=dtype).to(runtime.device).eval()
         if runtime == Runtime("cpu", "half"):
             for layer in network.modules():
                 if isinstance(layer, torch.nn.Linear):
@@ -62,7 +77,7 @@ def load(source: Path, runtime: Runtime) -> Any:
         bnb_4bit_quant_type="nf4",
         bnb_4bit_compute_dtype=dtype,
     )
-    return read(source, dtype=dtype, quantization_config=config, device_map=runtime.device).eval()
+    return read(dtype=dtype, quantization_config=config, device_map=runtime.device).eval()
 
 
 def _half_product(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from huggingface_hub import constants, get_session
 
-from seamline.backbones.hub import File, is_whole
+from seamline.backbones.checksums import File, is_whole
 
 _SILENT_SECONDS = 60
 

@@ -38,6 +38,12 @@ def _hadamard() -> NDArray[np.float32]:
     return matrix / np.float32(_BLOCK**0.5)
 
 
+def turned(weight: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Turning twice gives the weight back."""
+    found: NDArray[np.float32] = (weight.reshape(-1, _BLOCK) @ _hadamard()).reshape(weight.shape)
+    return found
+
+
 class Graph:
     """Values are named by strings. An array given in a value's place becomes a constant."""
 
@@ -84,8 +90,7 @@ class Graph:
         small = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
         products = []
         for weight in weights:
-            turned = (weight.reshape(-1, _BLOCK) @ _hadamard()).reshape(weight.shape)
-            levels, scales = quantize_rows(turned, _WEIGHT_LEVELS)
+            levels, scales = quantize_rows(turned(weight), _WEIGHT_LEVELS)
             product = self.op(
                 "MatMulIntegerToFloat", small, levels.T, step, scales, zero, domain=MICROSOFT
             )

@@ -1,16 +1,16 @@
 """Where a model from the Hugging Face hub is kept. Once it is here the network is left alone."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import constants, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import RemoteEntryNotFoundError
 
+from seamline.backbones.checksums import File, is_whole, sha256
+from seamline.backbones.download import download
 from seamline.errors import SeamlineError
 
 _WEIGHTS = "model.safetensors"
@@ -18,12 +18,6 @@ _SHARDS = f"{_WEIGHTS}.index.json"
 
 Watch = Callable[[int, int], None]
 """Is told the bytes that have arrived, and the bytes in all."""
-
-
-@dataclass(frozen=True)
-class File:
-    sha256: str
-    size: int
 
 
 def root() -> Path:
@@ -53,14 +47,8 @@ def cached(name: str, files: Mapping[str, File]) -> Path | None:
     return None
 
 
-def is_whole(path: Path, expected: File) -> bool:
-    return path.is_file() and sha256(path) == expected.sha256
-
-
 def fetch(name: str, files: Mapping[str, File], watch: Watch = lambda *_: None) -> Path:
     """Download what is missing or damaged, and return the folder that holds the files."""
-    from seamline.backbones.download import download
-
     folder = cached(name, files)
     if folder and all(is_whole(folder / file, expected) for file, expected in files.items()):
         return folder
@@ -116,8 +104,3 @@ def describe(name: str) -> dict[str, File]:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise SeamlineError("model_unavailable", f"{name} cannot be fetched: {cause}") from error
     return {file: File(sha256(path), path.stat().st_size) for file, path in found.items()}
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

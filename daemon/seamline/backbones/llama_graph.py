@@ -15,15 +15,30 @@ Weights = Callable[[str], Matrix]
 _POSITIONS = 2048
 
 
-def write_body(config: dict[str, Any], weights: Weights, layers: Sequence[int], path: Path) -> None:
-    """From the token `ids` that follow the start token, to `states` at `layers` and the `last`."""
+def write_body(
+    config: dict[str, Any], weights: Weights, layers: Sequence[int], path: Path, blocks: int = 1
+) -> None:
+    """From the token `ids` that follow the start token, to `states` at `layers` and the `last`.
+
+    ONNX Runtime attends to every token and then masks the later ones. Reading in `blocks` spares
+    it most of those. The number of tokens must be a multiple of theirs.
+    """
     graph = Graph()
     ids = graph.input("ids", INT64, [1, "tokens"])
     count = graph.op("Cast", graph.op("Shape", ids, start=1), to=INT32)
-    total, attention = graph.op("Add", count, np.int32(1)), _attention(graph, config)
-    *states, last = _stack(
-        graph, config, weights, ids, lambda qkv, *start: attention(qkv, *start, count, total)[0]
-    )
+    block, attention = graph.op("Div", count, np.int32(blocks)), _attention(graph, config)
+    ends = [graph.op("Mul", block, np.int32(number + 1)) for number in range(blocks)]
+    totals = [graph.op("Add", end, np.int32(1)) for end in ends]
+
+    def attend(qkv: str, *start: Matrix) -> str:
+        cache: Sequence[str | Matrix] = start
+        parts, attended = graph.ops("Split", blocks, qkv, axis=1, num_outputs=blocks), []
+        for part, end, total in zip(parts, ends, totals, strict=True):
+            found, *cache = attention(part, *cache, end, total)
+            attended.append(found)
+        return graph.op("Concat", *attended, axis=1)
+
+    *states, last = _stack(graph, config, weights, ids, attend)
     graph.output("states", graph.op("Concat", *(states[n - 1] for n in layers), axis=0))
     graph.output("last", last)
     graph.save(path)

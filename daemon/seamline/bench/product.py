@@ -46,9 +46,12 @@ class Product:
             sum(math.prod(tensor.dims) for tensor in graph.initializer if tensor.name in used)
         ]
         if spec := profile.manifest.perplexity_model:
-            shapes = []
+            shapes: dict[str, list[int]] = {}
             for name in hub.weights(spec.files):
                 with safe_open(spec.fetched() / name, "np") as file:
-                    shapes += [file.get_slice(key).get_shape() for key in file.keys()]  # noqa: SIM118
-            counts.append(sum(math.prod(shape) for shape in shapes if len(shape) == 2))
+                    shapes |= {key: file.get_slice(key).get_shape() for key in file.keys()}  # noqa: SIM118
+            if profile.manifest.format > 2:
+                read = {str(number) for number in range(max(spec.layers))}
+                shapes = {key: shapes[key] for key in shapes if read & {*key.split(".")}}
+            counts.append(sum(math.prod(shape) for shape in shapes.values() if len(shape) == 2))
         return counts

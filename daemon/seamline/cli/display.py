@@ -17,6 +17,7 @@ _HEADLINES = {
     "not_english": "Inconclusive: not in English",
     "no_prose": "Inconclusive: no prose to check",
 }
+EDITED = "It reads as a person's own text that a model reworded."
 _SKIPS = {"not_english": "not English", "no_prose": "not prose", "hidden": "hidden text"}
 # When more of the words than this were skipped, no verdict is shown without saying so.
 _MUCH_UNCHECKED = 0.2
@@ -140,6 +141,8 @@ def _marked(text: str, result: Result) -> Text:
 
 def _details(result: Result) -> list[str]:
     lines, onset, flagged = [], result["onset"], result["source"] is not None
+    if result["edited"]:
+        lines.append(EDITED)
     if result["probability"] is not None:
         lines.append(f"Chance of machine text: {percent(result['probability'])}")
     if onset:

@@ -215,13 +215,17 @@ def _recipe_options(command: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="fit one profile, on this model of the hub",
     )
-    command.add_argument("--base", metavar="MODEL", help="whose encoder that one takes (fast)")
+    command.add_argument(
+        "--base",
+        metavar="MODEL",
+        help="whose encoder is trained on, or with --perplexity-model is kept (fast)",
+    )
     for option, meaning in {
         "encoder": "examples that the encoder is first fine-tuned on",
-        "second-round": "new examples for its second round",
-        "probe": "examples for the heads on the perplexity model",
-        "held-out": "examples that the fusion is fitted on",
-        "human": "human texts that thresholds are set on",
+        "second-round": "examples for its second round, on which the probe teaches it",
+        "probe": "examples for the probe on the perplexity model",
+        "held-out": "examples that the tagger is fitted on",
+        "human": "human documents that thresholds are set and false alarms counted on",
         "generated": "generated examples that probabilities are set on",
         "precision": "texts on which each precision is compared with full precision",
     }.items():

@@ -19,7 +19,7 @@ from seamline.readers.contents import Contents
 _COLUMNS = (
     *("file", "verdict", "reason", "probability", "onset_sentence", "onset_text"),
     *("machine_share", "source", "words", "model", "notes"),
-    *("headline", "unchecked_share", "onset_page", "post"),
+    *("headline", "unchecked_share", "onset_page", "post", "edited"),
 )
 
 Row = dict[str, str]
@@ -60,7 +60,9 @@ def row(outcome: Outcome) -> Row:
     notes = outcome.messages
     if result := outcome.result:
         cells |= {**result, "source": result["source"] and result["source"]["family"]}
-        cells["headline"] = display.headline(result)
+        cells |= {"headline": display.headline(result), "edited": str(result["edited"]).lower()}
+        if result["edited"]:
+            notes.append(display.EDITED)
         if result["onset"] and result["source"]:
             sentence = result["sentences"][result["onset"]["sentence"]]
             words = outcome.contents.text[sentence["start"] : sentence["end"]].split()

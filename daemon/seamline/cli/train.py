@@ -14,7 +14,7 @@ from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
 
 if TYPE_CHECKING:
-    from seamline.training.stages import Stages
+    from seamline.training.recipe import Run
 
 
 def run(args: argparse.Namespace) -> None:
@@ -33,13 +33,13 @@ def _profiles(args: argparse.Namespace) -> None:
         catalogue.require_plain_name(names[0])
         if names == ["fast"] or args.fast_only:
             args.wrong_usage("`fast` has no perplexity model")
-    elif args.name or args.base:
-        args.wrong_usage("--name and --base go with --perplexity-model")
-    stages = _stages(args)
-    from seamline.training import pipeline
+    elif args.name:
+        args.wrong_usage("--name goes with --perplexity-model")
+    prepared = _prepared(args)
+    from seamline.training import recipe
 
     for name in names:
-        pipeline.fit(stages, name, args.out)
+        recipe.fit(prepared, args.out / name)
     made = args.out / names[-1]
     print(f"Done. Try: seamline check --model {made} FILE", file=sys.stderr)
     print(f"To have it in the tray: seamline models add {made}", file=sys.stderr)
@@ -54,7 +54,7 @@ def validate(args: argparse.Namespace) -> None:
             "views": validation.what_each_view_adds,
             "sources": validation.sources_left_out,
             "families": unknown_families.report,
-        }[args.question](_stages(args))
+        }[args.question](_prepared(args))
     elif args.packages:
         rows = validation.well_known_texts(prose.records(args.packages, "test"), args.model)
     else:
@@ -63,17 +63,22 @@ def validate(args: argparse.Namespace) -> None:
         print(json.dumps(row))
 
 
-def _stages(args: argparse.Namespace) -> "Stages":
+def _prepared(args: argparse.Namespace) -> "Run":
     extras.require("train", "Training")
-    from seamline.training.recipe import ON_A_BASE, Recipe
-    from seamline.training.stages import Stages
+    from seamline.training import recipe
+    from seamline.training.plan import ON_A_BASE, Plan
 
     counts = {name: n for name, n in vars(args).items() if name.endswith("_texts") and n}
+    plan, base = Plan(**counts), args.base
+    if args.perplexity_model:
+        for name in sorted(counts.keys() & {"encoder_texts", "second_round_texts"}):
+            flag = "--" + name.replace("_", "-")
+            print(f"{flag} has no effect, since the base's encoder is kept.", file=sys.stderr)
+            del counts[name]
+        plan = replace(ON_A_BASE, perplexity_model=args.perplexity_model, **counts)
+        base = base or "fast"
     work = work_folder.announced(args.work)
     if not args.packages:
         print("Without --packages, no manuals, licences or old books are learnt.", file=sys.stderr)
-    if not args.perplexity_model:
-        return Stages(args.corpus, args.packages, work, Recipe(**counts))
-    recipe = replace(ON_A_BASE, perplexity_model=args.perplexity_model, **counts)
-    base = Profile(catalogue.locate(args.base or "fast"))
-    return Stages(args.corpus, args.packages, work, recipe, base)
+    profile = Profile(catalogue.locate(base)) if base else None
+    return recipe.prepare(args.corpus, args.packages, work, plan, profile)

@@ -13,6 +13,7 @@ from tokenizers import AddedToken, Regex, Tokenizer, decoders
 
 from seamline.arrays import Floats
 from seamline.backbones import hub
+from seamline.backbones.checksums import File, sha256
 from seamline.dart import records
 from seamline.errors import SeamlineError
 from seamline.storage import replacing, write_text
@@ -29,7 +30,7 @@ _STEP = 0.8
 @dataclass(frozen=True)
 class Adapter:
     base: str
-    base_files: dict[str, hub.File]
+    base_files: dict[str, File]
     tokens: list[str]
     """Pieces of AMR notation that the base's tokenizer lacks."""
     changes_sha256: str
@@ -53,7 +54,7 @@ class Adapter:
         merged.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(merged.with_suffix(".lock")):
             if not merged.exists():
-                if hub.sha256(folder / CHANGES) != self.changes_sha256:
+                if sha256(folder / CHANGES) != self.changes_sha256:
                     raise SeamlineError("model_unavailable", f"{folder / CHANGES} is damaged.")
                 base = hub.fetch(self.base, self.base_files, watch)
                 with tempfile.TemporaryDirectory(dir=merged.parent, prefix=".part-") as draft:
@@ -114,4 +115,4 @@ def write_changes(changes: dict[str, Floats], added: Floats, folder: Path) -> st
         arrays |= {name: np.rint(change / step).astype(np.int8), f"{name}.step": step}
     with replacing(folder / CHANGES) as draft:
         np.savez_compressed(draft, **arrays)
-    return hub.sha256(folder / CHANGES)
+    return sha256(folder / CHANGES)

@@ -15,6 +15,7 @@ import transformers
 from safetensors.torch import save_file
 
 from seamline.backbones import hub
+from seamline.backbones.checksums import sha256
 from seamline.dart.parser import Parser
 from seamline.errors import SeamlineError
 
@@ -36,7 +37,7 @@ def install(url: str, watch: hub.Watch) -> Path:
         draft = Path(name)
         try:
             _download(url, draft / "archive", watch)
-            folder = parent / f"bart-{hub.sha256(draft / 'archive')[:16]}"
+            folder = parent / f"bart-{sha256(draft / 'archive')[:16]}"
             _unpack(draft / "archive", draft)
             _convert(draft, made := draft / folder.name)
         except (OSError, HTTPException, ValueError) as error:

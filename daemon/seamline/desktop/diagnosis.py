@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seamline import extras, settings
-from seamline.backbones import hub
+from seamline.backbones.checksums import is_whole
 from seamline.backbones.runtimes import Runtime
 from seamline.desktop import browsers, launchers
 from seamline.errors import SeamlineError
@@ -111,7 +111,7 @@ def _damaged_download(name: str) -> Path | None:
     if not spec or not (source := spec.cached()):
         return None
     files = spec.files.items()
-    return next((source / f for f, wanted in files if not hub.is_whole(source / f, wanted)), None)
+    return next((source / f for f, wanted in files if not is_whole(source / f, wanted)), None)
 
 
 def _pairing() -> Iterator[Finding]:

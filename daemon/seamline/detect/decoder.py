@@ -1,32 +1,46 @@
-"""The onset decoder: a chain of two states, human and machine, over any number of sentences.
+"""A linear-chain CRF over a text's sentences, whose states are human, edited and machine.
 
-Each sentence has three scores: for being machine text, for a switch to the machine just before it,
-and for a switch back just before it. A labelling scores their sum, so "all human" scores 0, and
-its probability is proportional to the exponential of that.
+A sentence has a score for each state but human, and one for each switch that could come just before
+it. A labelling scores their sum, so "all human" scores 0, and its probability is proportional to
+the exponential of that. A text starts as if a person had written what came before it.
 """
 
-import math
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 
-from seamline.arrays import Floats, softmax
+from seamline.arrays import Floats, Ints, softmax
+from seamline.states import EDITED, HUMAN, MACHINE, STATES
 
-# The scores are fitted on texts of up to this many sentences.
-_FITTED_SENTENCES = 12
+SWITCHES = tuple(permutations(range(len(STATES)), 2))
+SCORES = ("edited", "machine", *(f"{STATES[was]} to {STATES[now]}" for was, now in SWITCHES))
+
+_EYE = np.eye(len(STATES))
+# [score, state before, state]: the steps that each score counts towards.
+_STEPS = np.array(
+    [np.tile(_EYE[state], (len(STATES), 1)) for state in (EDITED, MACHINE)]
+    + [np.outer(_EYE[was], _EYE[now]) for was, now in SWITCHES]
+)
+_STAY = np.where(_EYE, 0, -np.inf)
+# A text of more sentences has more places for a switch, but is no likelier to have one.
+_UNCROWDED = 12
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """All but `log_odds` supposes that there is some machine text."""
+    """`onsets`, `machine` and `labels` suppose that there is some machine text."""
 
     log_odds: float
+    """That there is."""
     onsets: Floats
     """The probability that each sentence is the first machine one."""
     machine: Floats
     """The probability that each sentence is machine text."""
     labels: list[bool]
-    """The likeliest labelling that starts at the likeliest onset."""
+    """The machine sentences of the likeliest labelling that starts at the likeliest onset."""
+    edited: Floats
+    """The probability that each sentence is a person's, reworded by a model."""
 
     @property
     def onset(self) -> int:
@@ -49,35 +63,65 @@ class Decoding:
 
 
 def decode(scores: Floats) -> Decoding:
-    count = len(scores)
-    machine, on, off = scores.astype(np.float64).T
-    # A longer text has more places for a switch, but is no likelier to have one.
-    crowding = math.log(max(count / _FITTED_SENTENCES, 1))
-    on, off = on - crowding * (np.arange(count) > 0), off - crowding
+    """`scores` has a row of `SCORES` for each sentence."""
+    (steps,) = _steps(scores[None], np.array([len(scores)]))
+    no_machine = np.where(_EYE[MACHINE], -np.inf, steps)
+    behind, behind_unmarked = _forward(np.stack([steps, no_machine]))
+    ahead, best = (_backward(steps[None], combine)[0] for combine in (np.logaddexp, np.maximum))
+    first_here = np.logaddexp.reduce(behind_unmarked[:-1] + steps[..., MACHINE], axis=1)
+    first_here += ahead[:, MACHINE]
+    with_machine = np.logaddexp.reduce(first_here)
+    without = np.logaddexp.reduce(behind_unmarked[-1])
 
-    # ahead[i, state] sums over what may follow sentence i; best[i, state] takes the highest.
-    ahead, best = np.zeros((count, 2)), np.zeros((count, 2))
-    for i in range(count - 1, 0, -1):
-        for table, combine in ((ahead, np.logaddexp), (best, max)):
-            stay_human, be_machine = table[i, 0], table[i, 1] + machine[i]
-            table[i - 1] = (
-                combine(stay_human, be_machine + on[i]),
-                combine(stay_human + off[i], be_machine),
-            )
-    first_here = on + machine + ahead[:, 1]
-    log_odds = float(np.logaddexp.reduce(first_here))
+    path = [HUMAN] * int(first_here.argmax()) + [MACHINE]
+    for i in range(len(path), len(scores)):
+        path.append(int((steps[i, path[-1]] + best[i]).argmax()))
+    through = behind[1:] + ahead
+    return Decoding(
+        float(with_machine - without),
+        softmax(first_here),
+        np.exp(through[:, MACHINE] - with_machine).clip(max=1),
+        [state == MACHINE for state in path],
+        np.exp(through[:, EDITED] - np.logaddexp(with_machine, without)),
+    )
 
-    behind, as_human, as_machine = np.empty(count), 0.0, -math.inf
-    for i in range(count):
-        as_human, as_machine = (
-            np.logaddexp(as_human, as_machine + off[i]),
-            np.logaddexp(as_human + on[i], as_machine) + machine[i],
-        )
-        behind[i] = as_machine
 
-    labels = [False] * int(first_here.argmax()) + [True]
-    for i in range(len(labels), count):
-        switch = -off[i] if labels[-1] else on[i]
-        labels.append(bool(best[i, 1] + machine[i] + switch > best[i, 0]))
-    marginals = np.exp(behind + ahead[:, 1] - log_odds).clip(max=1)
-    return Decoding(log_odds, softmax(first_here), marginals, labels)
+def loss(scores: Floats, states: Ints, lengths: Ints) -> tuple[Floats, Floats]:
+    """Each text's negative log-probability of its true `states`, and the gradient of that.
+
+    Both arguments are padded to [text, sentence], and `lengths` counts the real sentences.
+    """
+    steps = _steps(scores, lengths)
+    behind, ahead = _forward(steps), _backward(steps, np.logaddexp)
+    total = np.logaddexp.reduce(behind[:, -1], axis=1)
+    taken = np.exp(behind[:, :-1, :, None] + steps + ahead[:, :, None] - total[:, None, None, None])
+    earlier = np.pad(states, ((0, 0), (1, 0)), constant_values=HUMAN)[:, :-1]
+    real = (np.arange(states.shape[1]) < lengths[:, None])[..., None, None]
+    true = _EYE[earlier][..., None] * _EYE[states][..., None, :] * real
+    gradient = np.einsum("tsij,kij->tsk", taken * real - true, _STEPS)
+    return total - np.where(true, steps, 0).sum(axis=(1, 2, 3)), gradient
+
+
+def _steps(scores: Floats, lengths: Ints) -> Floats:
+    """[text, sentence, state before, state]"""
+    place = np.arange(scores.shape[1])
+    crowding = np.log(np.maximum(lengths / _UNCROWDED, 1))[:, None] * (place > 0)
+    steps = np.tensordot(scores.astype(float), _STEPS, 1) - crowding[..., None, None] * (1 - _EYE)
+    return np.where((place < lengths[:, None])[..., None, None], steps, _STAY)
+
+
+def _forward(steps: Floats) -> Floats:
+    """[text, n, state]: the log-sum over the first n sentences' labellings that end in it."""
+    table = np.empty((len(steps), steps.shape[1] + 1, len(STATES)))
+    table[:, 0] = _STAY[HUMAN]
+    for i in range(steps.shape[1]):
+        table[:, i + 1] = np.logaddexp.reduce(table[:, i, :, None] + steps[:, i], axis=1)
+    return table
+
+
+def _backward(steps: Floats, combine: np.ufunc) -> Floats:
+    """[text, sentence, state]: the scores of all that may follow the sentence, combined."""
+    table = np.zeros(steps.shape[:3])
+    for i in range(steps.shape[1] - 1, 0, -1):
+        table[:, i - 1] = combine.reduce(steps[:, i] + table[:, i, None], axis=2)
+    return table

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from seamline.arrays import Floats
 from seamline.backbones.runtimes import Runtime
 from seamline.backbones.windows import plan
 from seamline.detect import verdict
-from seamline.detect.evidence import Evidence
+from seamline.detect.format2.judge import Format2Judge
+from seamline.detect.judge import ProfileJudge
+from seamline.detect.judgement import Judge
 from seamline.detect.placement import Placement
 from seamline.detect.result import Result
+from seamline.features.columns import Rows
 from seamline.features.views import Tokens, View
 from seamline.limits import require_within_limit
 from seamline.profiles.profile import Profile
@@ -39,12 +41,14 @@ class Detector:
     def __init__(self, profile: Profile, order: Sequence[Runtime] = ()) -> None:
         """`order` is the runtimes to try, in place of those that the settings lead to."""
         self.profile = profile
-        self.placement = Placement(profile, order)
+        released = profile.manifest.format == 2
+        self.judge: Judge = Format2Judge(profile) if released else ProfileJudge(profile)
+        self.placement = Placement(profile, self.judge, order)
         self.seconds: dict[str, float] = defaultdict(float)
         """Time spent in each stage so far."""
-        self._thread_pools = ThreadpoolController()
+        self._numpy_blas = ThreadpoolController().select(user_api="blas")
         # Scores of recent windows by their hash, for a repeated or grown selection. No text.
-        self._remembered: OrderedDict[bytes, Floats] = OrderedDict()
+        self._remembered: OrderedDict[bytes, Rows] = OrderedDict()
 
     def check(
         self,
@@ -80,8 +84,8 @@ class Detector:
         with self._stage("text"):
             document = prepare(text, quotations)
             if document.unfit:
-                return verdict.unjudged(document, self.profile)
-            sentences = [passage.text for passage in document.prose]
+                return verdict.unjudged(document, self.profile.manifest)
+            sentences = self.judge.sentences([passage.text for passage in document.prose])
             tokens = [view.tokenize(sentences) for view in views]
         plans = [plan([*map(len, t)], v.reach) for v, t in zip(views, tokens, strict=True)]
         done, total, rows = 0, sum(map(len, plans)), []
@@ -89,23 +93,19 @@ class Detector:
             scored = []
             for window in windows:
                 yield Step(done, total)
-                with self._stage(view.name):
+                with self._stage(view.name), self._one_blas_thread():
                     read = self._read(view, runtime, ids[window.start : window.end])
                 scored.append(read[window.scored])
                 done += 1
-            rows.append(np.vstack(scored))
-        # The heads are too small to gain from threads, which would spin on through the next window.
-        with self._stage("n-grams and heads"), self._thread_pools.limit(limits=1, user_api="blas"):
-            perplexity = rows[1] if len(rows) > 1 else None
-            evidence = Evidence.gather(
-                sentences, self.profile.ngram_heads, rows[0], perplexity, self.profile.heads.probes
-            )
-            return verdict.judged(document, self.profile, evidence, runtime.precision)
+            rows.append(np.concatenate(scored))
+        with self._stage("n-grams and heads"), self._one_blas_thread():
+            found = self.judge(sentences, rows)
+            return verdict.judged(document, self.profile.manifest, found, runtime.precision)
 
     def forget(self) -> None:
         self._remembered.clear()
 
-    def _read(self, view: View, runtime: Runtime, window: Tokens) -> Floats:
+    def _read(self, view: View, runtime: Runtime, window: Tokens) -> Rows:
         key = hashlib.sha256(repr((view.name, runtime, window)).encode()).digest()
         rows = self._remembered.pop(key, None)
         self._remembered[key] = rows = view.read(window) if rows is None else rows
@@ -115,6 +115,11 @@ class Detector:
         ):
             self._remembered.popitem(last=False)
         return rows
+
+    def _one_blas_thread(self) -> contextlib.AbstractContextManager[object]:
+        # The heads are too small to gain from threads, which would spin on through the next window.
+        limit: contextlib.AbstractContextManager[object] = self._numpy_blas.limit(limits=1)
+        return limit
 
     @contextlib.contextmanager
     def _stage(self, name: str) -> Iterator[None]:

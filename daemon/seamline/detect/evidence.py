@@ -1,124 +1,48 @@
-"""What each view says of a text, laid out as the heads read it."""
+"""What all the views say of a text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from seamline.arrays import Floats, Ints
-from seamline.detect.decoder import Decoding
-from seamline.detect.network import Network
-from seamline.detect.ngram_heads import NgramHeads
-from seamline.families import FAMILIES
-from seamline.features import ngrams, surprisal
-from seamline.features.views import FAMILY_COLUMNS, TOPOLOGY_COLUMNS
+from seamline.detect import source
+from seamline.features import columns, ngrams
+from seamline.features.columns import FAMILY_SCORES, NGRAMS, Rows
+from seamline.features.ngram_heads import OPINIONS, NgramHeads
 from seamline.text.document import count_words
-
-ENCODER, NGRAMS, STATES = "encoder", "n-grams", "hidden states"
-SURPRISAL, TOPOLOGY = "surprisal", "topology"
-
-# How many of a text's measures, from the first, tell the size of the suspected part.
-SIZE_MEASURES = 2
-# How many sentences on each side make up "the text around here".
-_SURROUNDINGS = 8
-
-
-@dataclass(frozen=True)
-class Probes:
-    """On the perplexity model's rows: for machine text and a switch to it, and for each family."""
-
-    authorship: Network
-    family: Network
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Every sequence has one entry or row for each sentence. The keys are the views' names."""
+    """Every sequence has an entry for each sentence."""
 
     sentences: Sequence[str]
     words: Ints
     hashes: Sequence[Ints]
-    opinions: dict[str, Floats]
-    """A score for machine text."""
-    switches: dict[str, Floats]
-    """A score for machine text starting here."""
-    measures: dict[str, Floats]
-    """Columns that are no opinion by themselves."""
+    columns: dict[str, Floats]
     families: dict[str, Floats]
-    """Logits for each family, or for each of several ways in which each family writes."""
 
     @classmethod
-    def gather(
-        cls,
-        sentences: Sequence[str],
-        ngram_heads: NgramHeads,
-        encoder: Floats,
-        perplexity: Floats | None = None,
-        probes: Probes | None = None,
-    ) -> "Evidence":
-        encoder = encoder.astype(np.float32)
+    def gather(cls, sentences: Sequence[str], heads: NgramHeads, *rows: Rows) -> "Evidence":
         hashes = [ngrams.hashes(sentence) for sentence in sentences]
-        opinions = {
-            ENCODER: encoder[:, 0],
-            NGRAMS: np.array([ngram_heads.machine([keys]) for keys in hashes]),
-        }
-        switches, families = {ENCODER: encoder[:, 1]}, {ENCODER: encoder[:, FAMILY_COLUMNS]}
-        measures: dict[str, Floats] = {}
-        if probes and perplexity is not None:
-            opinions[STATES], switches[STATES] = probes.authorship(perplexity).T
-            families[STATES] = probes.family(perplexity)
-            measures[SURPRISAL] = perplexity[:, : len(surprisal.NAMES)].astype(np.float32)
-        if encoder[:, TOPOLOGY_COLUMNS].size:
-            measures[TOPOLOGY] = np.log1p(encoder[:, TOPOLOGY_COLUMNS])
+        opinions = [heads.opinions([keys]) for keys in hashes]
+        by_ngrams = {name: np.array([found[name] for found in opinions]) for name in opinions[0]}
+        found = columns.columns(*rows) | columns.of_view(NGRAMS, by_ngrams)
+        families = {name: found.pop(name) for name in sorted(found) if name.endswith(FAMILY_SCORES)}
         words = np.array([count_words(sentence) for sentence in sentences])
-        return cls(sentences, words, hashes, opinions, switches, measures, families)
+        return cls(sentences, words, hashes, found, families)
 
-    def without(self, *views: str) -> "Evidence":
-        def kept(columns: dict[str, Floats]) -> dict[str, Floats]:
-            return {view: values for view, values in columns.items() if view not in views}
+    @property
+    def opinions(self) -> dict[str, Floats]:
+        """The columns that are a view's score for a state, and so can be averaged."""
+        return {name: column for name, column in self.columns.items() if name.endswith(OPINIONS)}
 
-        return replace(
-            self,
-            opinions=kept(self.opinions),
-            switches=kept(self.switches),
-            measures=kept(self.measures),
-        )
+    def without(self, views: Collection[str]) -> "Evidence":
+        def kept(found: dict[str, Floats]) -> dict[str, Floats]:
+            return {name: found[name] for name in found if columns.view_of(name) not in views}
 
-    def sentence_features(self) -> Floats:
-        """An author's style shifts all of a text's scores, so their local means go in too."""
-        count = len(self.words)
-        index = np.arange(count)
-        opinions = list(self.opinions.values())
-        weighted = np.column_stack([*opinions, np.ones(count)]) * (self.words[:, None] + 1)
-        totals = np.vstack([np.zeros(weighted.shape[1]), weighted.cumsum(axis=0)])
-        before = totals[index] - totals[(index - _SURROUNDINGS).clip(min=0)]
-        after = totals[(index + _SURROUNDINGS).clip(max=count)] - totals[index]
-        means = [side[:, :-1] / (side[:, -1:] + 10) for side in (before, after)]
-        # The first sentence has nothing to switch from, and no context to be surprising in.
-        details = [np.zeros((count, 0)), *self.switches.values(), *self.measures.values()]
-        later = np.column_stack(details) * (index > 0)[:, None]
-        places = [np.log1p(self.words), index == 0, index == count - 1]
-        return np.column_stack([*opinions, *means, later, *places])
+        return replace(self, columns=kept(self.columns), families=kept(self.families))
 
-    def text_features(self, decoding: Decoding, ngram_heads: NgramHeads) -> tuple[Floats, Floats]:
-        """Of the suspected part, taken whole: scores that rise with machine text, and measures."""
-        weights = decoding.machine * (self.words + 1) + 1e-9
-        scores = [np.arcsinh(decoding.log_odds / 4)]
-        scores += [np.average(column, weights=weights) for column in self.opinions.values()]
-        if NGRAMS in self.opinions:
-            chosen = zip(self.hashes, decoding.labels, strict=True)
-            scores.append(ngram_heads.machine([keys for keys, machine in chosen if machine]))
-        # The heads are fitted on suspected parts of up to about 300 words.
-        size = min(np.log1p(weights.sum()), 5.7)
-        measures = [np.average(m, axis=0, weights=weights) for m in self.measures.values()]
-        return np.array(scores), np.concatenate([[size, decoding.machine.mean()], *measures])
-
-    def family_scores(self, labels: Sequence[bool], ngram_heads: NgramHeads) -> Floats:
-        """[view, family], from the chosen sentences alone."""
-        weights = (self.words + 1) * np.array(labels)
-        chosen = [s for s, machine in zip(self.sentences, labels, strict=True) if machine]
-        pooled = [np.average(rows, axis=0, weights=weights) for rows in self.families.values()]
-        views = [
-            scores.reshape(len(FAMILIES), -1) for scores in (*ngram_heads.family(chosen), *pooled)
-        ]
-        return np.array([np.logaddexp.reduce(ways, axis=1) for ways in views])
+    def family_scores(self, machine: Sequence[bool], heads: NgramHeads) -> Floats:
+        return source.family_scores(self.sentences, machine, heads, self.families.values())

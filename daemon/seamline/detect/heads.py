@@ -1,71 +1,59 @@
-"""Fuses the views: sentence scores for the decoder, one score for the text, and one a family."""
+"""All that is fitted for one profile on top of its views, and how it is stored."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from seamline.arrays import Floats
+from seamline.detect import passage, tagger
 from seamline.detect.decoder import Decoding, decode
-from seamline.detect.evidence import Evidence, Probes
-from seamline.detect.network import Network
-from seamline.detect.ngram_heads import NgramHeads
+from seamline.detect.evidence import Evidence
+from seamline.detect.source import SourceHead
+from seamline.detect.tagger import Named
 from seamline.detect.trees import Trees
+from seamline.features.ngram_heads import NgramHeads
+from seamline.features.probe import Probe
 
 
 @dataclass(frozen=True)
-class Fusion:
-    sentences: Network
-    verdict: Network
+class Scorer:
+    tagger: Named
+    verdict: Named
     """Linear, so that it goes on rising where trees would level off."""
     trees: Trees
-    """A correction to `verdict`."""
+    """A correction to `verdict`, from the same inputs."""
 
-    def judge(self, evidence: Evidence, ngram_heads: NgramHeads) -> tuple[float, Decoding]:
-        decoding = decode(self.sentences(evidence.sentence_features()))
-        row = np.concatenate(evidence.text_features(decoding, ngram_heads))[None]
-        return float(self.verdict(row)[0, 0] + self.trees(row)[0]), decoding
-
-
-@dataclass(frozen=True)
-class SourceHead:
-    weights: Floats
-    """For each view: its weight at 100 words, and how that grows with their logarithm."""
-    biases: Floats
-
-    def logits(self, scores: Floats, words: int) -> Floats:
-        """From the scores [view, family] of that many words."""
-        logits: Floats = self.weights @ length_terms(words) @ scores + self.biases
-        return logits
-
-
-def length_terms(words: int) -> Floats:
-    # A view's scores are means, so they do not grow with the evidence by themselves.
-    return np.array([1, np.log(np.clip(words, 20, 400) / 100)])
+    def __call__(self, evidence: Evidence, ngrams: NgramHeads) -> tuple[float, Decoding]:
+        scores = self.tagger(tagger.features(evidence))
+        decoding = decode(np.nan_to_num(scores))
+        row = self.verdict.matrix(passage.features(evidence, decoding, ngrams))
+        score = float(self.verdict.network(row)[0, 0] + self.trees(row)[0])
+        return score if np.isfinite(scores).all() else np.nan, decoding
 
 
 @dataclass(frozen=True)
 class Heads:
-    probes: Probes | None
+    probe: Probe | None
     """Where the profile has a perplexity model."""
-    fusion: Fusion
+    scorer: Scorer
     source: SourceHead
 
     @classmethod
     def load(cls, path: Path) -> "Heads":
         with np.load(path) as file:
-            probes = None
-            if "probe.mean" in file:
-                probes = Probes(*(Network.from_arrays(file, n) for n in ("probe", "family_probe")))
-            networks = [Network.from_arrays(file, name) for name in ("fusion", "verdict")]
-            fusion = Fusion(networks[0], networks[1], Trees.from_arrays(file, "trees"))
-            return cls(probes, fusion, SourceHead(file["source.weights"], file["source.biases"]))
+            networks = [Named.from_arrays(file, name) for name in ("tagger", "verdict")]
+            return cls(
+                Probe.from_arrays(file) if "probe.tokens.mean" in file else None,
+                Scorer(networks[0], networks[1], Trees.from_arrays(file, "trees")),
+                SourceHead(file["source.weights"], file["source.biases"]),
+            )
 
     def save(self, path: Path) -> None:
-        arrays = {"source.weights": self.source.weights, "source.biases": self.source.biases}
-        arrays |= self.fusion.sentences.arrays("fusion") | self.fusion.verdict.arrays("verdict")
-        arrays |= self.fusion.trees.arrays("trees")
-        if self.probes:
-            arrays |= self.probes.authorship.arrays("probe")
-            arrays |= self.probes.family.arrays("family_probe")
+        arrays = self.scorer.tagger.arrays("tagger") | self.scorer.verdict.arrays("verdict")
+        arrays |= self.scorer.trees.arrays("trees") | (self.probe.arrays() if self.probe else {})
+        arrays |= {"source.weights": self.source.weights, "source.biases": self.source.biases}
         np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def edited_share(evidence: Evidence, decoding: Decoding) -> float:
+    return float(np.average(decoding.edited, weights=evidence.words + 1))

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from seamline import settings
 from seamline.backbones import runtimes
 from seamline.backbones.runtimes import Runtime
-from seamline.features.views import EncoderView, PerplexityView, View
+from seamline.detect.judgement import Judge
+from seamline.features.views import View
 from seamline.profiles.profile import Profile
 
 _log = logging.getLogger(__name__)
 
 
 class Placement:
-    def __init__(self, profile: Profile, order: Sequence[Runtime] = ()) -> None:
-        self._profile = profile
+    def __init__(self, profile: Profile, judge: Judge, order: Sequence[Runtime] = ()) -> None:
+        self._profile, self._judge = profile, judge
         self._first, *self._fallbacks = order or _by_the_settings(profile)
         self.runtime = self._first
         self.views: list[View] = []
@@ -43,14 +44,9 @@ class Placement:
             _log.warning(self.notice)
 
     def _open(self, runtime: Runtime) -> list[View]:
-        profile = self._profile
         if runtime.device != "cpu":
             runtimes.require(runtime)
-        files = profile.file("encoder.onnx"), profile.file("tokenizer.json")
-        views: list[View] = [EncoderView(*files, profile.manifest.topology, runtime.device)]
-        if spec := profile.manifest.perplexity_model:
-            views.append(PerplexityView(spec, runtime))
-        return views
+        return self._judge.views(runtime)
 
 
 def _by_the_settings(profile: Profile) -> list[Runtime]:

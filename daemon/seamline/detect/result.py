@@ -93,6 +93,8 @@ class Dart(TypedDict):
 class Result(TypedDict):
     verdict: Verdict
     reason: Reason | None
+    edited: bool
+    """It reads as a person's text that a model reworded. The verdict then accuses no one."""
     probability: float | None
     onset: Onset | None
     source: Source | None

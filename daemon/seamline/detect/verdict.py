@@ -1,33 +1,33 @@
 """Decides what to say, given the heads' scores."""
 
 import math
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
 from seamline.arrays import Floats, softmax
-from seamline.detect.calibration import Calibration
 from seamline.detect.decoder import Decoding
-from seamline.detect.evidence import SURPRISAL, TOPOLOGY, Evidence
+from seamline.detect.judgement import Judgement
 from seamline.detect.result import Candidate, Onset, Result, Source, Span, Tampering
 from seamline.errors import SeamlineError
 from seamline.families import FAMILIES
-from seamline.profiles.profile import Profile
-from seamline.text.document import Document
+from seamline.profiles.calibration import Calibration
+from seamline.profiles.manifest import Manifest
+from seamline.text.document import Document, count_words
 
 _RUNNERS_UP = 3
 
 
-def unjudged(document: Document, profile: Profile) -> Result:
+def unjudged(document: Document, manifest: Manifest) -> Result:
     """All that can be said without running a model."""
     found = document.tampering
     tampering = Tampering(
         lookalikes=found.lookalikes, invisibles=found.invisibles, hidden_words=found.hidden_words
     )
-    manifest = profile.manifest
     return {
         "verdict": "inconclusive",
         "reason": document.unfit,
+        "edited": False,
         "probability": None,
         "onset": None,
         "source": None,
@@ -52,44 +52,43 @@ def unjudged(document: Document, profile: Profile) -> Result:
         "model": manifest.name,
         "model_version": manifest.version,
         "stands_in_for": None,
-        "false_alarm_rate": round(manifest.false_alarms.rate, 4),
+        "false_alarm_rate": round(manifest.false_alarms_at(document.words).rate, 4),
     }
 
 
-def judged(document: Document, profile: Profile, evidence: Evidence, precision: str) -> Result:
-    score, decoding = profile.heads.fusion.judge(evidence, profile.ngram_heads)
-    score -= profile.manifest.threshold_rise(precision)
+def judged(document: Document, manifest: Manifest, found: Judgement, precision: str) -> Result:
+    score, decoding = found.score - manifest.threshold_rise(precision), found.decoding
     if not math.isfinite(score):
         # NaN is below no threshold and above none, and must not come out as "human".
         raise SeamlineError("internal", "The model gave no usable score for this text.")
-    result = unjudged(document, profile)
-    calibration, words = profile.manifest.calibration, result["words"]
+    result = unjudged(document, manifest)
+    calibration, words = manifest.calibration, result["words"]
     probability = calibration.probability(score, words)
     result["probability"] = round(probability, 4)
     prose = [i for i, passage in enumerate(document.passages) if not passage.skipped]
     for row, i in enumerate(prose):
-        sentence, measures = result["sentences"][i], evidence.measures
+        sentence = result["sentences"][i]
         sentence["machine"] = round(probability * float(decoding.machine[row]), 4)
-        if SURPRISAL in measures:
-            sentence["surprisal"] = round(float(measures[SURPRISAL][row, 0]), 3)
-        if TOPOLOGY in measures:
-            sentence["dimension"] = round(math.expm1(measures[TOPOLOGY][row, 0]), 2)
+        if found.surprisal is not None:
+            sentence["surprisal"] = round(float(found.surprisal[row]), 3)
+        if found.dimension is not None:
+            sentence["dimension"] = round(float(found.dimension[row]), 2)
 
+    flagged = score > calibration.flag.at(words)
+    result["edited"] = not flagged and found.edited > calibration.edited_threshold
     if score <= calibration.doubt.at(words):
         result["verdict"], result["machine_share"] = "human", 0.0
         return result
     result["onset"] = _onset(document, prose, decoding, calibration)
-    if score <= calibration.flag.at(words):
+    if not flagged:
         result["reason"] = "weak_evidence"
         return result
-    machine_words = int(evidence.words[decoding.labels].sum())
+    marked = set(compress(prose, decoding.labels))
+    machine_words = sum(count_words(document.passages[i].text) for i in marked)
     result["verdict"] = "machine" if all(decoding.labels) else "mixed"
     result["machine_share"] = round(machine_words / words, 3)
-    result["spans"] = _spans(
-        document, {i for i, m in zip(prose, decoding.labels, strict=True) if m}
-    )
-    scores = evidence.family_scores(decoding.labels, profile.ngram_heads)
-    result["source"] = _source(profile.heads.source.logits(scores, machine_words), calibration)
+    result["spans"] = _spans(document, marked)
+    result["source"] = _source(found.source_logits(), calibration)
     return result
 
 

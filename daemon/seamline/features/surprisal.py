@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seamline.arrays import Floats, Ints
+from seamline.arrays import Floats
 
 NAMES = (
     "mean surprisal",
@@ -24,18 +24,6 @@ NAMES = (
     "share outside the top 100",
     "log tokens",
 )
-
-
-def token_statistics(logits: Floats, probabilities: Floats, targets: Ints) -> Floats:
-    """Surprisal, entropy (both in nats) and rank (from 0) of each target."""
-    rows = np.arange(len(targets))
-    # The normaliser is read off the likeliest token, whose probability cannot underflow.
-    top = logits.argmax(axis=1)
-    normaliser = logits[rows, top] - np.log(probabilities[rows, top])
-    chosen = logits[rows, targets]
-    expected = np.einsum("tv,tv->t", logits, probabilities)
-    ranks = [np.count_nonzero(row > value) for row, value in zip(logits, chosen, strict=True)]
-    return np.stack([normaliser - chosen, normaliser - expected, ranks], axis=1)
 
 
 def sentence_statistics(tokens: Floats, lengths: Sequence[int]) -> Floats:

@@ -5,10 +5,10 @@ Both estimators need only the distances between points, which the encoder comput
 
 import functools
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
-from seamline import extras
 from seamline.arrays import Floats, Ints
 
 NAMES = ("PHD", "TLE")
@@ -25,15 +25,22 @@ def phd(distances: Floats) -> float:
 
     On n points of a d-dimensional set, the 0-dimensional bars add up to about n ** (1 - 1 / d).
     """
-    if len(distances) < _FEWEST_POINTS:
-        return 0.0
-    samples = _samples(len(distances))
-    totals = np.array([bars(distances[np.ix_(sample, sample)]).sum() for sample in samples])
-    if not totals.all():
-        return 0.0
+    return float(_phds(distances[None])[0])
+
+
+def _phds(sets: Floats) -> Floats:
+    """Of several sets of one size at once, which takes little longer than one."""
+    if sets.shape[1] < _FEWEST_POINTS:
+        return np.zeros(len(sets))
+    samples, totals = _samples(sets.shape[1]), []
+    for _, alike in groupby(samples, key=len):
+        stacked = np.concatenate([sets[:, sample][:, :, sample] for sample in alike])
+        totals.append(bars(stacked).sum(axis=1).reshape(-1, len(sets)))
+    lengths = np.vstack(totals)
     # There is one bar fewer than points, which would bias the slope of so small a sample.
-    slope = np.polyfit(np.log([len(sample) - 1 for sample in samples]), np.log(totals), 1)[0]
-    return float(1 / (1 - min(slope, _STEEPEST)))
+    sizes = np.log([len(sample) - 1 for sample in samples])
+    slopes = np.polyfit(sizes, np.log(lengths.clip(min=1e-30)), 1)[0]
+    return np.where(lengths.all(axis=0), 1 / (1 - slopes.clip(max=_STEEPEST)), 0.0)
 
 
 @functools.cache
@@ -43,36 +50,21 @@ def _samples(count: int) -> list[Ints]:
     return [part for parts in (1, 2, 4) for part in np.array_split(order, parts)]
 
 
-def bars(distances: Floats) -> Floats:
-    """The lengths of the finite 0-dimensional bars of the Vietoris-Rips filtration, sorted."""
-    if not _has_gudhi():
-        return spanning_tree(distances)
-    import gudhi
+def bars(sets: Floats) -> Floats:
+    """The lengths of each set's finite 0-dimensional bars in the Vietoris-Rips filtration, sorted.
 
-    rips = gudhi.SimplexTree.create_from_array(distances * (1 - np.eye(len(distances))))
-    rips.compute_persistence(homology_coeff_field=2, min_persistence=-1, persistence_dim_max=False)
-    deaths: Floats = np.sort(rips.persistence_intervals_in_dimension(0)[:, 1])
-    return deaths[:-1]
-
-
-@functools.cache
-def _has_gudhi() -> bool:
-    return extras.installed("topology")
-
-
-def spanning_tree(distances: Floats) -> Floats:
-    """The same bars are the edges of a minimum spanning tree, found here by Prim's algorithm.
-
-    gudhi's wheels carry GPL code, so it is an extra, and the default profile must run without it.
+    They are the edges of a minimum spanning tree, found here by Prim's algorithm.
     """
-    unreached = np.arange(len(distances)) > 0
-    nearest, edges = np.where(unreached, distances[0], np.inf), []
-    while unreached.any():
-        point = nearest.argmin()
-        edges.append(nearest[point])
-        unreached[point] = False
-        nearest = np.where(unreached, np.minimum(nearest, distances[point]), np.inf)
-    return np.sort(edges)
+    count, size = sets.shape[:2]
+    each, point = np.arange(count), np.zeros(count, int)
+    nearest = np.full((count, size), np.inf, sets.dtype)
+    reached, edges = np.zeros_like(nearest), np.empty((count, size - 1))
+    for step in range(size - 1):
+        reached[each, point] = np.inf
+        nearest = np.minimum(nearest, sets[each, point]) + reached
+        point = nearest.argmin(axis=1)
+        edges[:, step] = nearest[each, point]
+    return np.sort(edges, axis=1)
 
 
 def tle(distances: Floats, neighbours: int = TLE_TOKENS - 1) -> float:
@@ -111,4 +103,5 @@ def sentence_dimensions(distances: Floats, lengths: Sequence[int]) -> Floats:
         return distances[start : start + size, start : start + size]
 
     middles = np.cumsum(lengths) - (np.array(lengths) + 1) // 2
-    return np.array([(phd(window(m, PHD_TOKENS)), tle(window(m, TLE_TOKENS))) for m in middles])
+    by_phd = _phds(np.stack([window(middle, PHD_TOKENS) for middle in middles]))
+    return np.column_stack([by_phd, [tle(window(middle, TLE_TOKENS)) for middle in middles]])

@@ -1,6 +1,7 @@
 """A profile's manifest.json."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,11 +9,12 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from seamline.backbones.causal import CausalSpec
-from seamline.detect.calibration import Calibration
 from seamline.errors import SeamlineError
+from seamline.profiles.calibration import Calibration
 from seamline.storage import write_text
 
-FORMAT = 2
+FORMAT = 3
+_READABLE = (2, 3)
 SHARED_FILES = ("encoder.onnx", "tokenizer.json", "ngrams.npz")
 
 
@@ -21,10 +23,23 @@ class FalseAlarms:
     flagged: int
     texts: int
     measured_on: str
+    words: int | None = None
+    """About how long the texts were, if they were of one length."""
 
     @property
     def rate(self) -> float:
-        return self.flagged / self.texts
+        """A count of none is taken as one, since no sample can show that it never happens."""
+        return max(self.flagged, 1) / self.texts
+
+
+@dataclass(frozen=True)
+class Misses:
+    """Of texts that hold machine text of one kind."""
+
+    texts: int
+    not_flagged: int
+    cleared: int
+    """Those of them that got the verdict `human`."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +74,19 @@ class Manifest:
     false_alarms: FalseAlarms
     recipe: dict[str, Any]
     precisions: dict[str, Precision] = field(default_factory=dict)
+    false_alarms_by_length: list[FalseAlarms] = field(default_factory=list)
+    misses: dict[str, Misses] = field(default_factory=dict)
+    surprisal_agreement: float | None = None
+    """The correlation of a sentence's surprisal from the early exit with the whole model's."""
+    format: int = FORMAT
+
+    def false_alarms_at(self, words: int) -> FalseAlarms:
+        """The count on texts whose length is nearest."""
+        return min(
+            self.false_alarms_by_length,
+            key=lambda count: abs(math.log((count.words or 1) / max(words, 1))),
+            default=self.false_alarms,
+        )
 
     @property
     def offered(self) -> list[str]:
@@ -72,9 +100,9 @@ class Manifest:
         path = folder / "manifest.json"
         try:
             stored = json.loads(path.read_bytes())
-            if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            if not isinstance(stored, dict) or stored.get("format") not in _READABLE:
                 raise ValueError(
-                    f"it is not in format {FORMAT}, so another version of Seamline made it"
+                    "it is not in format 2 or 3, so another version of Seamline made it"
                 )
             return _ADAPTER.validate_python(stored)
         except (OSError, ValueError) as error:
@@ -85,7 +113,7 @@ class Manifest:
         return (folder.resolve().parent / str(self.shares) if shared else folder.resolve()) / file
 
     def save(self, folder: Path) -> None:
-        stored = {"format": FORMAT, **asdict(self)}
+        stored = {"format": self.format, **asdict(self)}
         write_text(folder / "manifest.json", json.dumps(stored, indent=2) + "\n")
 
 

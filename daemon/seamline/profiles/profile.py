@@ -1,10 +1,8 @@
-"""A profile's fitted parts, read from its folder."""
+"""A profile's folder: its manifest, and files that are checked against it."""
 
 from pathlib import Path
 
-from seamline.backbones.hub import sha256
-from seamline.detect.heads import Heads
-from seamline.detect.ngram_heads import NgramHeads
+from seamline.backbones.checksums import sha256
 from seamline.errors import SeamlineError
 from seamline.profiles.manifest import Manifest
 
@@ -13,11 +11,9 @@ class Profile:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.manifest = Manifest.load(folder)
-        self.ngram_heads = NgramHeads.load(self.file("ngrams.npz"))
-        self.heads = Heads.load(self.file("heads.npz"))
 
     def verify(self) -> None:
-        for name in self.manifest.files.keys() - {"ngrams.npz", "heads.npz"}:
+        for name in self.manifest.files:
             self.file(name)
 
     def file(self, name: str) -> Path:

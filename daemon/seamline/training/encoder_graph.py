@@ -1,12 +1,14 @@
-"""Writes the fine-tuned encoder as an 8-bit ONNX graph."""
+"""Writes the fine-tuned encoder as an 8-bit ONNX graph, and reads it back to go on training."""
 
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import onnx
+import torch
 from numpy.typing import NDArray
+from onnx import numpy_helper
 
-from seamline.backbones.graph import FLOAT, INT64, MICROSOFT, Graph, ints, quantize_rows
+from seamline.backbones.graph import FLOAT, INT64, MICROSOFT, Graph, ints, quantize_rows, turned
 from seamline.training.encoder import Network
 
 
@@ -48,13 +50,39 @@ def write(network: Network, path: Path) -> None:
         x = add_and_norm(x, attended, f"{layer}.attention.output")
         inner = graph.op("Gelu", *dense(x, f"{layer}.intermediate.dense"), domain=MICROSOFT)
         x = add_and_norm(x, inner, f"{layer}.output")
-    weight, bias = (
-        np.concatenate([weights[f"head.{part}"], weights[f"family.{part}"]])
-        for part in ("weight", "bias")
-    )
+    weight, bias = weights["head.weight"], weights["head.bias"]
     graph.output("logits", graph.op("Add", graph.op("MatMul", x, weight.T), bias))
     graph.output("distances", _distances(graph, middle))
     graph.save(path)
+
+
+def read(network: Network, path: Path) -> None:
+    """Give `network` the weights in a graph that `write` made, but for the fixed word vectors."""
+    graph = onnx.load(path).graph
+    constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+
+    def inputs(kind: str) -> list[list[NDArray[Any]]]:
+        nodes = [node for node in graph.node if node.op_type == kind]
+        return [[constants[name] for name in node.input if name in constants] for node in nodes]
+
+    def put(parameter: torch.Tensor, values: NDArray[Any]) -> None:
+        parameter.data[: len(values)] = torch.tensor(values)
+
+    # The graph has each kind of layer in the order of the network's modules.
+    *dense, head = (m for m in network.modules() if isinstance(m, torch.nn.Linear))
+    norms = [m for m in network.modules() if isinstance(m, torch.nn.LayerNorm)]
+    biases = [found[0] for found in inputs("Add") if found and found[0].ndim == 1]
+    for layer, (levels, _, scales, _) in zip(dense, inputs("MatMulIntegerToFloat"), strict=True):
+        put(layer.weight, turned(levels.T * scales[:, None]))
+    put(head.weight, [found[0] for found in inputs("MatMul") if found][-1].T)
+    for layer, bias in zip([*dense, head], biases, strict=True):
+        put(layer.bias, bias)
+    for norm, (gain, bias) in zip(norms, inputs("LayerNormalization"), strict=True):
+        put(norm.weight, gain)
+        put(norm.bias, bias)
+    embeddings = network.bert.embeddings
+    put(embeddings.position_embeddings.weight, inputs("Slice")[0][0])
+    embeddings.token_type_embeddings.weight.data.zero_()
 
 
 def _distances(graph: Graph, points: str) -> str:

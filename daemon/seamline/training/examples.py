@@ -1,204 +1,183 @@
-"""Draws training examples shaped like selections, in which position gives nothing away."""
+"""Draws examples shaped like what people check, in which position gives nothing away."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import accumulate, groupby
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from seamline.errors import SeamlineError
 from seamline.limits import MIN_WORDS
-from seamline.text.document import count_words
+from seamline.states import EDITED, HUMAN, MACHINE
+from seamline.training import noise
 from seamline.training.corpus import Text
+from seamline.training.pools import Pool, distinct_runs, opening, pieces
 
-_SENTENCES = (4, 12)
-_MOST_CHARACTERS = 1900
+_COMMISSIONED = "commissioned"
+# Reflective essays by models far outnumber those by people, who would be accused for it.
+_PERSONAL = ("human_statements", "human_blogs", "human_essays")
+_TRIES = 200
 
 
-class _Pool:
-    """Texts to draw from. A large group gets less than its share, lest it be learnt by heart."""
+@dataclass(frozen=True)
+class Mix:
+    """`kinds` gives the share of each of the drawer's kinds of example, by its method's name."""
 
-    def __init__(self, name: str, texts: list[Text], weight: Callable[[Text], float]) -> None:
-        if not texts:
-            raise SeamlineError("bad_file", f"The corpus has too few {name} texts to train on.")
-        sizes = Counter(text.group for text in texts)
-        self.texts = texts
-        self._weights = list(accumulate(weight(t) / sizes[t.group] ** 0.5 for t in texts))
+    most_words: int
+    kinds: Mapping[str, float]
 
-    def pick(self, rng: random.Random) -> Text:
-        return rng.choices(self.texts, cum_weights=self._weights)[0]
+
+def draw(texts: Sequence[Text], mix: Mix, count: int, seed: int) -> list[Text]:
+    """A larger `count` only adds to the end of a smaller one. `task` holds an example's kind.
+
+    A kind that the texts cannot give is left out.
+    """
+    drawer, kinds = _Drawer(texts, mix.most_words, seed), dict(mix.kinds)
+    examples: list[Text] = []
+    while len(examples) < count:
+        if not kinds:
+            raise SeamlineError("bad_file", "The corpus's texts are too few or short to train on.")
+        (kind,) = drawer.rng.choices(list(kinds), list(kinds.values()))
+        if example := _long_enough(getattr(drawer, kind)):
+            examples.append(replace(noise.add(example, drawer.rng), task=kind))
+        else:
+            del kinds[kind]
+    return examples
+
+
+def _long_enough(make: Callable[[], Text]) -> Text | None:
+    try:
+        return next((t for _ in range(_TRIES) if (t := make()).words.sum() >= MIN_WORDS), None)
+    except IndexError:
+        # One of its pools is empty.
+        return None
 
 
 class _Drawer:
-    def __init__(self, texts: Sequence[Text], seed: int) -> None:
-        self.rng = random.Random(seed)
-        runs = distinct_runs(texts)
+    def __init__(self, texts: Sequence[Text], most_words: int, seed: int) -> None:
+        self.rng, self._most_words = random.Random(seed), most_words
+        paired = {text.group for text in texts if text.source == _COMMISSIONED}
+
+        def weight(text: Text) -> float:
+            return (6 if text.source in _PERSONAL else 1) * (5 if text.group in paired else 1)
+
+        def pool(found: Sequence[Text], weigh: Callable[[Text], float] = lambda _: 1) -> Pool:
+            return Pool(found, weigh, self.rng)
+
+        runs = distinct_runs([text for text in texts if text.task != "insert"])
+        kinds: dict[object, list[Text]] = defaultdict(list)
+        for run in runs:
+            kinds[_kind(run)] += pieces(run, most_words)
+        self._people, self._edited = pool(kinds[HUMAN], weight), pool(kinds[EDITED])
+        # Continuations come in switches too, and most are by older models.
+        self._machines = pool(kinds[MACHINE], lambda text: 0.4 if text.task == "continue" else 1)
+        self._humanized = pool(kinds["humanized"])
+        self._commissioned = pool(kinds[_COMMISSIONED])
+        self._inserts = pool([t for t in texts if t.task == "insert" and t.state == MACHINE])
+        switching = [t for t in texts if 0 < t.onset < len(t.states) and t.task != "insert"]
         # A longer human opening offers more places for the onset.
-        switching = [text for text in texts if 0 < text.onset < len(text.sentences)]
-        self.switching = _Pool("mixed", switching, lambda text: min(text.onset, 6))
-        self.human = _Pool("human", [r for r in runs if not r.machine[0]], _size)
-        self.machine = _Pool("machine", [r for r in runs if r.machine[0]], _size)
-        self.related: dict[str, list[Text]] = defaultdict(list)
-        for run in self.machine.texts:
-            self.related[run.group].append(run)
+        self._switches = pool(switching, lambda text: min(text.onset, 8) ** 1.5)
 
-    def kinds(self) -> dict[Callable[[int, int], Text], int]:
-        return {
-            self.switch: 46,
-            self.all_human: 22,
-            self.two_humans: 4,
-            self.all_machine: 13,
-            self.joined: 10,
-            self.switch_back: 5,
-        }
+        self._hosts: dict[str, list[Text]] = defaultdict(list)
+        for run in runs:
+            if run.state == HUMAN and run.words.sum() >= min(most_words / 3, 250):
+                self._hosts[run.group].append(run)
+                self._hosts[run.domain].append(run)
+        guests = [r for r in runs if r.state == MACHINE and r.task not in ("rewrite", "continue")]
+        guests = [r for r in guests if r.group in self._hosts or r.domain in self._hosts]
+        self._guests = pool([r for r in guests if r.source != _COMMISSIONED], self._closeness)
+        self._commissioned_guests = pool([r for r in guests if r.source == _COMMISSIONED])
 
-    def draw(self) -> Text:
-        kinds = self.kinds()
-        (kind,) = self.rng.choices(list(kinds), list(kinds.values()))
-        for _ in range(1000):
-            length = self.rng.randint(*_SENTENCES)
-            text = kind(length, self.rng.randint(1, length - 1))
-            if _fits(text):
-                return text
-        raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
+    def person(self) -> Text:
+        return self._people.deal()
 
-    def crop(self, text: Text, length: int) -> Text:
+    def excerpt(self) -> Text:
+        return self._crop(self._people.deal(), self.rng.randint(60, 260))
+
+    def two_people(self) -> Text:
+        """A change of subject and of author, which is no onset."""
+        host = self._people.deal()
+        other = self.rng.choice(self._hosts.get(host.domain) or [self._people.deal()])
+        return self._splice(host, [self._crop(other, self.rng.randint(50, 180))], "middle")
+
+    def edited(self) -> Text:
+        return self._edited.deal()
+
+    def machine(self) -> Text:
+        return self._crop(self._machines.deal(), self.rng.randint(70, self._most_words * 2 // 3))
+
+    def commissioned(self) -> Text:
+        return self._commissioned.deal()
+
+    def humanized(self) -> Text:
+        return self._humanized.deal()
+
+    def switch(self) -> Text:
+        """A model really took over from a person."""
+        text, length = self._switches.deal(), self.rng.randint(5, 13)
+        start = max(text.onset - self.rng.randint(1, length - 1), 0)
+        return text.cut(start, start + length)
+
+    def insert(self) -> Text:
+        """A model's paragraph that was written for its place in a person's document."""
+        text = self._inserts.deal()
+        spare = max(self._most_words - int(text.words[text.machine].sum()), 100)
+        lead = text.words[: text.onset][::-1].cumsum().searchsorted(spare * self.rng.random())
+        return opening(
+            text.cut(max(text.onset - int(lead) - 1, 0), len(text.states)), self._most_words
+        )
+
+    def spliced(self) -> Text:
+        """A person's document with passages of a model's text on the same subject."""
+        commissioned = self._commissioned_guests and self.rng.random() < 0.45
+        guest = (self._commissioned_guests if commissioned else self._guests).deal()
+        host = self.rng.choice(self._hosts.get(guest.group) or self._hosts[guest.domain])
+        place = self.rng.choice(("start", "middle", "middle", "end", "several"))
+        words = self.rng.randint(60, min(self._most_words // 2, 220))
+        if place == "several":
+            passages = [self._crop(part, words // 2 + 20) for part in pieces(guest, 150)][:3]
+        elif place == "middle" or self.rng.random() < 0.3:
+            passages = [self._crop(guest, words)]
+        else:
+            passages = [opening(guest, words) if place == "start" else _ending(guest, words)]
+        spliced = self._splice(host, passages, place)
+        return replace(spliced, source=guest.source, family=guest.family)
+
+    def _closeness(self, guest: Text) -> float:
+        return 3 if guest.group in self._hosts else 1
+
+    def _splice(self, host: Text, passages: Sequence[Text], place: str) -> Text:
+        room = max(self._most_words - sum(int(p.words.sum()) for p in passages), 100)
+        room = int(room * self.rng.uniform(0.6, 1))
+        if place == "start":
+            rest = host.cut(self._seam(host, len(host.states) // 4), len(host.states))
+            return passages[0].then(opening(rest, room))
+        host = self._crop(host, room)
+        if place == "end":
+            return host.then(passages[0])
+        seams = [self._seam(host, len(host.states) - 1) for _ in passages]
+        for seam, passage in zip(sorted(seams, reverse=True), passages[::-1], strict=True):
+            host = host.cut(0, seam).then(passage).then(host.cut(seam, len(host.states)))
+        return host
+
+    def _seam(self, text: Text, latest: int) -> int:
+        """A place from 1 to `latest`, mostly between paragraphs."""
+        places = range(1, max(latest, 1) + 1)
+        between = [i for i, s in zip(places, text.sentences[1:], strict=False) if s in text.openers]
+        return self.rng.choice(between if between and self.rng.random() < 0.75 else places)
+
+    def _crop(self, text: Text, words: int) -> Text:
+        latest = len(text.states) - len(_ending(text, words).states)
         # People often select from the top, so openings must be seen on both sides.
-        latest = max(len(text.sentences) - length, 0)
-        start = 0 if self.rng.random() < 0.25 else self.rng.randint(0, latest)
-        return text.cut(start, start + length)
-
-    def switch(self, length: int, before: int) -> Text:
-        text = self.switching.pick(self.rng)
-        start = max(text.onset - before, 0)
-        return text.cut(start, start + length)
-
-    def all_human(self, length: int, _before: int) -> Text:
-        return self.crop(self.human.pick(self.rng), length)
-
-    def all_machine(self, length: int, _before: int) -> Text:
-        return self.crop(self.machine.pick(self.rng), length)
-
-    def two_humans(self, length: int, before: int) -> Text:
-        """A change of topic and of author, which is no onset."""
-        return self.all_human(before, 0).then(self.all_human(length - before, 0))
-
-    def pair(self) -> tuple[Text, Text]:
-        """A human and a machine run, on one subject where the corpus has such a pair."""
-        for _ in range(20):
-            human = self.human.pick(self.rng)
-            if related := self.related.get(human.group):
-                return human, self.rng.choice(related)
-        return human, self.machine.pick(self.rng)
-
-    def joined(self, length: int, before: int) -> Text:
-        human, machine = self.pair()
-        # A rewrite's later sentences are the less likely to repeat the person's earlier ones.
-        return human.cut(0, before).then(machine.cut(before - length, len(machine.sentences)))
-
-    def switch_back(self, length: int, before: int) -> Text:
-        """Machine text first, or in the middle."""
-        human, machine = self.pair()
-        lead = self.rng.choice([0, before // 2])
-        rest = human.cut(lead, lead + length - before)
-        return human.cut(0, lead).then(self.crop(machine, before - lead)).then(rest)
+        start = self._seam(text, latest) if latest and self.rng.random() > 0.3 else 0
+        return opening(text.cut(start, len(text.states)), words)
 
 
-class _WholeDrawer(_Drawer):
-    """Texts by one author, each family of models as often as the next."""
-
-    def __init__(self, texts: Sequence[Text], seed: int) -> None:
-        self.rng = random.Random(seed)
-        by_family: dict[str, list[Text]] = defaultdict(list)
-        for run in distinct_runs(texts, shortest=2):
-            if count_words(" ".join(run.sentences)) >= MIN_WORDS and run.family != "unknown":
-                by_family[run.family if run.machine[0] else "human"].append(run)
-        if not by_family:
-            raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
-        self.pools = [_Pool(name, runs, _small_sources(runs)) for name, runs in by_family.items()]
-        self.shares = [max(len(by_family) / 3, 1) if name == "human" else 1 for name in by_family]
-
-    def draw(self) -> Text:
-        (pool,) = self.rng.choices(self.pools, self.shares)
-        for _ in range(1000):
-            text = self.crop(pool.pick(self.rng), self.rng.randint(3, 14))
-            if _fits(text):
-                return text
-        raise SeamlineError("bad_file", "The corpus's texts are too short to train on.")
+def _kind(run: Text) -> object:
+    if run.state == MACHINE and run.source == _COMMISSIONED:
+        return _COMMISSIONED
+    return run.task if run.state == MACHINE and run.task == "humanized" else run.state
 
 
-class _HumanDrawer(_Drawer):
-    def __init__(self, texts: Sequence[Text], seed: int) -> None:
-        self.rng = random.Random(seed)
-        runs = [run for run in distinct_runs(texts) if not run.machine[0]]
-        self.human = _Pool("human", runs, _small_sources(runs))
-
-    def kinds(self) -> dict[Callable[[int, int], Text], int]:
-        return {self.all_human: 5, self.two_humans: 1}
-
-
-class _ParagraphDrawer(_Drawer):
-    """A machine paragraph that a person's text follows, and mostly precedes too."""
-
-    def kinds(self) -> dict[Callable[[int, int], Text], int]:
-        return {self.paragraph: 1}
-
-    def paragraph(self, _length: int, _before: int) -> Text:
-        human, machine = self.pair()
-        lead = self.rng.choice((0, 2, 3, 4)) if len(human.sentences) > 5 else 0
-        middle = self.crop(machine, self.rng.randint(3, 5))
-        return human.cut(0, lead).then(middle).then(human.cut(lead, lead + self.rng.randint(2, 5)))
-
-
-def _small_sources(texts: Sequence[Text]) -> Callable[[Text], float]:
-    """A weight by which a small source gets more than its share."""
-    sizes = Counter(text.source for text in texts)
-    return lambda text: sizes[text.source] ** -0.5
-
-
-def _fits(text: Text) -> bool:
-    joined = " ".join(text.sentences)
-    return count_words(joined) >= MIN_WORDS and len(joined) <= _MOST_CHARACTERS
-
-
-def _size(text: Text) -> float:
-    return min(len(text.sentences), 12)
-
-
-def distinct_runs(texts: Sequence[Text], shortest: int = 3) -> list[Text]:
-    """Stretches by one author. A human opening that many records share counts once."""
-    runs: dict[tuple[bool, str], Text] = {}
-    for text in texts:
-        start = 0
-        for machine, group in groupby(text.machine):
-            run = text.cut(start, start := start + len(list(group)))
-            key = (machine, " ".join(run.sentences[:2]))
-            known = len(runs[key].sentences) if key in runs else shortest - 1
-            if len(run.sentences) > known:
-                runs[key] = run
-    return list(runs.values())
-
-
-def draw(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
-    """A larger `count` only adds to the end of a smaller one."""
-    drawer = _Drawer(texts, seed)
-    return [drawer.draw() for _ in range(count)]
-
-
-def draw_whole(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
-    """As `draw`, but each is by one author: a person or, three times in four, a model."""
-    drawer = _WholeDrawer(texts, seed)
-    return [drawer.draw() for _ in range(count)]
-
-
-def draw_human(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
-    """As `draw`, but all are human. One in six is two people's texts, spliced."""
-    if not texts:
-        return []
-    drawer = _HumanDrawer(texts, seed)
-    return [drawer.draw() for _ in range(count)]
-
-
-def draw_paragraphs(texts: Sequence[Text], count: int, seed: int) -> list[Text]:
-    """As `draw`, but in each the machine text ends before the text does."""
-    drawer = _ParagraphDrawer(texts, seed)
-    return [drawer.draw() for _ in range(count)]
+def _ending(text: Text, words: int) -> Text:
+    kept = int(text.words[::-1].cumsum().searchsorted(words)) + 1
+    return text.cut(max(len(text.states) - kept, 0), len(text.states))

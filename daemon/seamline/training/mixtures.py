@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from seamline.arrays import Floats
-from seamline.detect.network import Network
 from seamline.families import FAMILIES
+from seamline.features.network import Network
 from seamline.training.corpus import Text
 
 _TEMPERATURE = 2.0

@@ -1,97 +1,94 @@
-"""Fits the small networks that slide along a text's sentences."""
+"""The small sliding networks in torch, where they are fitted."""
 
 import math
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn import functional
 
 from seamline.arrays import Floats
-from seamline.detect.network import Network
+from seamline.features.network import Network
 
-# From outputs [text, sentence, output], labels and a mask of real sentences [text, sentence].
-Loss = Callable[[Tensor, Tensor, Tensor], Tensor]
-
-_BATCH = 64
+Item = TypeVar("Item")
+_FEWEST_STEPS = 20
 
 
 @dataclass(frozen=True)
-class Design:
-    layers: Sequence[tuple[int, int]]
-    """How many sentences each layer spans, and its number of outputs."""
-    loss: Loss
-    epochs: int
+class Schedule:
+    epochs: float
+    batch: int
     learning_rate: float
     weight_decay: float
-    dropout: float = 0.0
 
 
-def sentence_loss(outputs: Tensor, labels: Tensor, mask: Tensor) -> Tensor:
-    """The first output is for machine text, the second for a switch to it."""
-    switches, later = (labels[:, 1:] > labels[:, :-1]).float(), mask[:, 1:]
-    return cross_entropy(outputs[..., 0][mask], labels[mask]) + cross_entropy(
-        outputs[:, 1:, 1][later] - 2, switches[later]
-    )
+class Sliding(nn.Module):
+    """`layers` gives the rows that each spans, and its number of outputs."""
+
+    def __init__(self, width: int, layers: Sequence[tuple[int, int]], dropout: float = 0) -> None:
+        super().__init__()
+        self._width, self._spans, self._dropout = width, [span for span, _ in layers], dropout
+        widths = [width, *(outputs for _, outputs in layers)]
+        self.linear = [nn.Linear(s * w, o) for (s, o), w in zip(layers, widths, strict=False)]
+        self.layers = nn.ModuleList(self.linear)
+
+    def forward(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
+        """`x` is [..., row, width]. `mask` tells real rows from padding, which must be zero."""
+        for number, (layer, span) in enumerate(zip(self.linear, self._spans, strict=True)):
+            if number:
+                x = functional.dropout(x.relu(), self._dropout, self.training)
+                x = x if mask is None else x * mask[..., None]
+            if span > 1:
+                padded = functional.pad(x, (0, 0, span // 2, span // 2))
+                x = torch.cat([padded.narrow(-2, at, x.shape[-2]) for at in range(span)], dim=-1)
+            x = layer(x)
+        return x
+
+    def take(self, network: Network) -> None:
+        """The weights of a network of the same shape."""
+        for layer, (kernel, bias) in zip(self.linear, network.layers, strict=True):
+            layer.weight.data = torch.tensor(kernel.reshape(-1, len(bias)).T).contiguous()
+            layer.bias.data = torch.tensor(bias)
+
+    def exported(self, mean: Floats | float = 0, scale: Floats | float = 1) -> Network:
+        """It was fitted on rows that were standardised by these."""
+        layers = []
+        for layer, span in zip(self.linear, self._spans, strict=True):
+            kernel = layer.weight.detach().numpy().T.reshape(span, -1, layer.out_features)
+            # Rounded as it will be stored, so that later stages are fitted on what ships.
+            stored = np.ascontiguousarray(kernel.astype(np.float16), np.float32)
+            layers.append((stored, layer.bias.detach().numpy().copy()))
+        ones = np.ones(self._width, np.float32)
+        return Network((ones * mean).astype(np.float32), (ones * scale).astype(np.float32), layers)
 
 
-def chain_loss(outputs: Tensor, labels: Tensor, mask: Tensor) -> Tensor:
-    """The negative log-probability of the true labels under `detect.decoder`'s chain."""
-    machine, on, off = outputs.unbind(dim=2)
-    before = nn.functional.pad(labels, (1, 0))[:, :-1]
-    truth = machine * labels + on * (labels > before) + off * (labels < before)
-    as_human, as_machine = torch.zeros(len(labels)), torch.full((len(labels),), -1e4)
-    for i in range(labels.shape[1]):
-        human_next = torch.logaddexp(as_human, as_machine + off[:, i])
-        machine_next = torch.logaddexp(as_human + on[:, i], as_machine) + machine[:, i]
-        as_human = human_next.where(mask[:, i], as_human)
-        as_machine = machine_next.where(mask[:, i], as_machine)
-    return (torch.logaddexp(as_human, as_machine) - (truth * mask).sum(dim=1)).mean()
-
-
-def fit(design: Design, rows: Sequence[Floats], labels: Sequence[Sequence[bool]]) -> Network:
-    torch.manual_seed(0)
-    stacked = np.vstack(rows).astype(np.float32)
-    mean, scale = stacked.mean(axis=0), stacked.std(axis=0) + np.float32(1e-3)
-    inputs = torch.from_numpy((stacked - mean) / scale).split([len(text) for text in rows])
-    targets = [torch.tensor(text, dtype=torch.float) for text in labels]
-    widths = [len(mean), *(width for _, width in design.layers)]
-    layers = [
-        nn.Linear(span * width, outputs)
-        for (span, outputs), width in zip(design.layers, widths, strict=False)
-    ]
+def fit(
+    network: nn.Module,
+    items: Sequence[Item],
+    loss: Callable[[list[Item]], Tensor],
+    schedule: Schedule,
+    after_epoch: Callable[[], None] = lambda: None,
+) -> None:
+    rng = random.Random(0)
     optimizer = torch.optim.AdamW(
-        nn.ModuleList(layers).parameters(), weight_decay=design.weight_decay
+        network.parameters(), weight_decay=schedule.weight_decay, fused=True
     )
-    steps = max(design.epochs * math.ceil(len(rows) / _BATCH), 20)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, design.learning_rate, steps)
-    waiting: list[Tensor] = []
-    for _ in range(steps):
-        waiting = waiting or list(torch.randperm(len(rows)).split(_BATCH))
-        batch = waiting.pop().tolist()
-        x = pad_sequence([inputs[i] for i in batch], batch_first=True)
-        y = pad_sequence([targets[i] for i in batch], batch_first=True, padding_value=-1)
-        loss = design.loss(_forward(design, layers, x, y >= 0), y.clamp(min=0), y >= 0)
-        loss.backward()
+    per_epoch = math.ceil(len(items) / schedule.batch)
+    steps = max(round(schedule.epochs * per_epoch), _FEWEST_STEPS)
+    waiting: list[Item] = []
+    for step in range(steps):
+        waiting = waiting or rng.sample(items, len(items))
+        batch, waiting = waiting[: schedule.batch], waiting[schedule.batch :]
+        share = min((step + 1) / (0.05 * steps), (steps - step) / (0.95 * steps), 1)
+        optimizer.param_groups[0]["lr"] = schedule.learning_rate * share
+        network.train()
+        loss(batch).backward()
         optimizer.step()
         optimizer.zero_grad()
-        schedule.step()
-    fitted = [
-        (layer.weight.detach().numpy().T.reshape(span, -1, outputs), layer.bias.detach().numpy())
-        for layer, (span, outputs) in zip(layers, design.layers, strict=True)
-    ]
-    return Network(mean, scale, fitted)
-
-
-def _forward(design: Design, layers: Sequence[nn.Linear], x: Tensor, mask: Tensor) -> Tensor:
-    for number, (layer, (span, _)) in enumerate(zip(layers, design.layers, strict=True)):
-        if number:
-            x = nn.functional.dropout(x.relu(), design.dropout) * mask[..., None]
-        if span > 1:
-            padded = nn.functional.pad(x, (0, 0, span // 2, span // 2))
-            x = torch.cat([padded[:, at : at + x.shape[1]] for at in range(span)], dim=2)
-        x = layer(x)
-    return x
+        network.eval()
+        if step + 1 == steps or (not waiting and steps > _FEWEST_STEPS):
+            after_epoch()

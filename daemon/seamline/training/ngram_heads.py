@@ -9,18 +9,20 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.svm import LinearSVC
 
 from seamline.arrays import Floats, Ints
-from seamline.detect.ngram_heads import Habits, Linear, NgramHeads
 from seamline.errors import SeamlineError
 from seamline.families import FAMILIES
 from seamline.features import ngrams, style
+from seamline.features.ngram_heads import OPINIONS, Habits, Linear, NgramHeads
 from seamline.features.ngrams import Vocabulary
 from seamline.progress import track
+from seamline.states import HUMAN, MACHINE, STATES
 from seamline.training import mixtures
 from seamline.training.corpus import Text
-from seamline.training.examples import distinct_runs
+from seamline.training.pools import distinct_runs, opening
 from seamline.training.source import FEWEST_FAMILIES
 
-_VOCABULARY = 400_000
+_VOCABULARY = 300_000
+_MOST_MACHINE_WORDS = 300
 _COMMON_WORDS = 150
 # For each of `style.KINDS`: how many are kept, and their share of a text's vector.
 _STYLES = ((120_000, 0.73), (50_000, 0.51), (30_000, 0.36), (50_000, 0.29))
@@ -30,25 +32,31 @@ _HABITS = (2500, 1500)
 _FEWEST_CHARACTERS = 200
 
 
-def fit(texts: Sequence[Text]) -> NgramHeads:
-    return Styles(texts).fit(authorship(texts))
-
-
 def authorship(texts: Sequence[Text]) -> Linear:
     runs = distinct_runs(texts, shortest=1)
+    # Long machine texts would be most of the words, and teach the least for each of them.
+    runs = [opening(run, _MOST_MACHINE_WORDS) if run.state == MACHINE else run for run in runs]
     keys = [[ngrams.hashes(s) for s in run.sentences] for run in track(runs, "Counting n-grams")]
     vocabulary = _vocabulary([np.concatenate(run) for run in keys], _VOCABULARY, rarity=1)
     # This head scores single sentences and whole spans, so it sees pieces of every size.
     rng = random.Random(0)
-    pieces, machine = [], []
+    pieces, owners = [], []
     for run, sentences in zip(runs, keys, strict=True):
         start = 0
         while start < len(sentences):
-            pieces.append(sentences[start : (start := start + rng.choice((1, 2, 4, 8, 16)))])
-            machine.append(run.machine[0])
-    svm = LinearSVC(C=0.3, class_weight="balanced", dual=True, tol=0.01, random_state=0)
-    svm.fit(_matrix(vocabulary, pieces), machine)
-    return Linear(vocabulary, svm.coef_.T.astype(np.float16), svm.intercept_)
+            pieces.append(sentences[start : (start := start + rng.choice((2, 4, 8, 16)))])
+            owners.append(run)
+    matrix, states = _matrix(vocabulary, pieces), np.array([run.state for run in owners])
+    sizes = Counter((run.source, run.state) for run in owners)
+    weights = np.array([sizes[run.source, run.state] ** -0.5 for run in owners])
+    fitted = np.zeros((len(vocabulary.keys) + 1, len(OPINIONS)))
+    for column, name in enumerate(OPINIONS):
+        chosen = np.isin(states, (HUMAN, STATES.index(name)))
+        if len(set(states[chosen])) == 2:
+            svm = LinearSVC(C=0.3, class_weight="balanced", dual=True, tol=0.1, random_state=0)
+            svm.fit(matrix[chosen], states[chosen], weights[chosen] / weights[chosen].mean())
+            fitted[:, column] = [*svm.coef_[0], svm.intercept_[0]]
+    return Linear(vocabulary, fitted[:-1].astype(np.float16), fitted[-1])
 
 
 class Styles:
@@ -56,7 +64,8 @@ class Styles:
 
     def __init__(self, texts: Sequence[Text]) -> None:
         runs = distinct_runs(texts, shortest=1)
-        self._runs = [run for run in runs if run.machine[0] and run.family in FAMILIES]
+        known = [run for run in runs if run.machine[0] and run.family in FAMILIES]
+        self._runs = [opening(run, 2 * _MOST_MACHINE_WORDS) for run in known]
         if not self._runs:
             raise SeamlineError("bad_file", f"The corpus has no text by: {', '.join(FAMILIES)}.")
         sample = " ".join(s for run in self._runs[::10] for s in run.sentences).lower()
@@ -115,4 +124,9 @@ def _matrix(vocabulary: Vocabulary, pieces: Sequence[Sequence[Ints]]) -> csr_mat
     columns, values = zip(*map(vocabulary.vector, pieces), strict=True)
     starts = np.cumsum([0, *map(len, columns)])
     shape = (len(pieces), len(vocabulary.keys))
-    return csr_matrix((np.concatenate(values), np.concatenate(columns), starts), shape=shape)
+    parts = (
+        np.concatenate(values),
+        np.concatenate(columns).astype(np.int32),
+        starts.astype(np.int32),
+    )
+    return csr_matrix(parts, shape=shape)

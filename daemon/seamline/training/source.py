@@ -10,15 +10,14 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
 from seamline.arrays import Floats, Ints
-from seamline.detect.evidence import Evidence
-from seamline.detect.heads import SourceHead, length_terms
-from seamline.detect.ngram_heads import NgramHeads
+from seamline.detect.source import SourceHead, length_terms
 from seamline.errors import SeamlineError
 from seamline.families import FAMILIES
-from seamline.training.corpus import Text
+from seamline.features.ngram_heads import NgramHeads
+from seamline.training.tagger import Seen
 
-# On genres that training has seen. It is lower on others, hence the margin over the 0.85 promised.
-RIGHT_WHEN_NAMED = 0.88
+RIGHT_WHEN_NAMED = 0.9
+RIGHT_IN_NEW_GENRES = 0.85
 
 # With fewer, a head would learn to give every text one of their names.
 FEWEST_FAMILIES = 3
@@ -37,10 +36,10 @@ class Cases:
     truth: Ints
 
     @classmethod
-    def of(cls, evidence: Sequence[Evidence], texts: Sequence[Text], ngrams: NgramHeads) -> "Cases":
+    def of(cls, seen: Sequence[Seen], ngrams: NgramHeads) -> "Cases":
         found = [
             (e.family_scores(text.machine, ngrams), words, FAMILIES.index(text.family))
-            for e, text in zip(evidence, texts, strict=True)
+            for text, e in seen
             if text.family in FAMILIES and (words := e.words[text.machine].sum()) >= _FEWEST_WORDS
         ]
         if not found:
@@ -79,7 +78,7 @@ def fit(cases: Cases) -> SourceHead:
     return SourceHead(fitted[: scaled.shape[2]].reshape(-1, 2), fitted[scaled.shape[2] :])
 
 
-def calibrate(head: SourceHead, cases: Cases) -> tuple[float, float]:
+def calibrate(head: SourceHead, cases: Cases, new_genres: Cases) -> tuple[float, float]:
     """The sharpness that fits the families best, and the probability at which one is named."""
     if not head.weights.any():
         return 1.0, 1.0
@@ -90,10 +89,18 @@ def calibrate(head: SourceHead, cases: Cases) -> tuple[float, float]:
         return float(-weights @ logs[np.arange(len(logs)), cases.truth])
 
     sharpness = float(minimize_scalar(loss, bounds=(0.3, 3), method="bounded").x)
+    return sharpness, max(
+        _threshold(head, sharpness, cases, RIGHT_WHEN_NAMED),
+        _threshold(head, sharpness, new_genres, RIGHT_IN_NEW_GENRES),
+    )
+
+
+def _threshold(head: SourceHead, sharpness: float, cases: Cases, wanted: float) -> float:
+    """The least probability above which that share of the names is right."""
+    logits = cases.logits(head)
     best = np.exp(log_softmax(sharpness * logits, axis=1).max(axis=1))
     # "other" is never named, and "legacy" is so easy that it would cover for the rest.
-    weights = weights * (logits.argmax(axis=1) < FAMILIES.index("legacy")) + 1e-12
-    order = np.argsort(-best)
+    order = [i for i in np.argsort(-best) if logits[i].argmax() < FAMILIES.index("legacy")]
     right = (logits.argmax(axis=1) == cases.truth)[order]
-    precision = np.cumsum(right * weights[order]) / np.cumsum(weights[order])
-    return sharpness, float(best[order][precision >= RIGHT_WHEN_NAMED].min(initial=1.0))
+    precision = np.cumsum(right) / np.arange(1, len(order) + 1)
+    return float(best[order][precision >= wanted].min(initial=1.0))

@@ -7,37 +7,37 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from seamline.detect.evidence import STATES, Probes
-from seamline.detect.ngram_heads import NgramHeads
 from seamline.families import FAMILIES
+from seamline.features.ngram_heads import NgramHeads
 from seamline.progress import track
-from seamline.training import probes, source
-from seamline.training.heads import Reading
+from seamline.training import source
+from seamline.training.figures import Row, share
 from seamline.training.ngram_heads import Styles
-from seamline.training.stages import Stages
-from seamline.training.validation import Row, share
+from seamline.training.recipe import Run
+from seamline.training.tagger import Seen
 
 
-def report(stages: Stages) -> list[Row]:
-    """The encoder has learnt every family, and takes hours to fit again, so it has no part here."""
-    material, rows = stages.material, []
-    held_out = stages.readings(material.held_out(), "Held out", whole=True)
-    generated = stages.readings(material.generated(), "Generated", whole=True)
-    styles, authorship = Styles(material.seen), probes.authorship(stages.for_probes)
-    present = {r.text.family for r in held_out if all(r.text.machine)}
+def report(run: Run) -> list[Row]:
+    """By n-grams alone: the neural views have learnt every family, and are slow to fit again."""
+    examples, views, rows = run.examples, replace(run.views, perplexity=None), []
+    held_out = views.see(examples.tagger + examples.known_genres, "Held out")
+    parts = (
+        held_out,
+        views.see(examples.generated, "Generated"),
+        views.see(examples.new_genres, "New"),
+    )
+    styles = Styles(examples.parts.views)
+    present = {text.family for text, _ in held_out if all(text.machine)}
     for family in track([f for f in FAMILIES[:-2] if f in present], "Families"):
-        ngrams = styles.fit(stages.ngrams.authorship, left_out=family)
-        read = [pair for pair in stages.for_probes if pair[0].family != family]
-        fitted = Probes(authorship, probes.family(read))
-        known, calibration = (
-            _cases([r for r in part if r.text.family != family], ngrams, fitted)
-            for part in (held_out, generated)
+        ngrams = styles.fit(views.ngrams.authorship, left_out=family)
+        known, *calibration = (
+            _cases([pair for pair in part if pair[0].family != family], ngrams) for part in parts
         )
         head = source.fit(known)
         head.biases[FAMILIES.index(family)] = -100
-        sharpness, threshold = source.calibrate(head, calibration)
-        own = [r for r in held_out if r.text.family == family and all(r.text.machine)]
-        chances = softmax(sharpness * _cases(own, ngrams, fitted).logits(head), axis=1)
+        sharpness, threshold = source.calibrate(head, *calibration)
+        own = [pair for pair in held_out if pair[0].family == family and all(pair[0].machine)]
+        chances = softmax(sharpness * _cases(own, ngrams).logits(head), axis=1)
         names = [FAMILIES[best] for best in chances.argmax(axis=1)]
         named = (chances.max(axis=1) >= threshold) & (np.array(names) != "other")
         commonest = Counter(name for name, given in zip(names, named, strict=True) if given)
@@ -48,8 +48,5 @@ def report(stages: Stages) -> list[Row]:
     return rows
 
 
-def _cases(part: Sequence[Reading], ngrams: NgramHeads, fitted: Probes) -> source.Cases:
-    part = [reading for reading in part if any(reading.text.machine)]
-    evidence = [reading.evidence(ngrams, fitted) for reading in part]
-    evidence = [replace(e, families={STATES: e.families[STATES]}) for e in evidence]
-    return source.Cases.of(evidence, [reading.text for reading in part], ngrams)
+def _cases(seen: Sequence[Seen], ngrams: NgramHeads) -> source.Cases:
+    return source.Cases.of([(text, replace(e, families={})) for text, e in seen], ngrams)

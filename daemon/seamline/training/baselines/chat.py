@@ -8,7 +8,7 @@ import torch
 import transformers
 
 from seamline.arrays import Floats, Ints
-from seamline.training import feature_cache, fine_tuning
+from seamline.training import cache, fine_tuning
 from seamline.training.corpus import Text
 from seamline.training.evaluation.cases import NONE
 from seamline.training.evaluation.method import Task
@@ -42,6 +42,6 @@ def _digit_scores(model: str, text: Text) -> Floats:
 
 
 def by_asking(model: str, task: Task) -> Ints:
-    cache = task.study.place("answers.sqlite", model, _QUESTION, _ANSWER)
-    scores = feature_cache.values(functools.partial(_digit_scores, model), task.test, cache, model)
+    store = task.study.place("answers.sqlite", model, _QUESTION, _ANSWER)
+    scores = cache.values(functools.partial(_digit_scores, model), task.test, store, model)
     return np.array([digits.argmax() + 1 for digits in scores])

@@ -12,7 +12,7 @@ import transformers
 
 from seamline.arrays import Floats, Ints
 from seamline.features.views import read_whole
-from seamline.training import feature_cache, fine_tuning
+from seamline.training import cache, fine_tuning
 from seamline.training.baselines import learners
 from seamline.training.corpus import Text
 from seamline.training.evaluation.method import Task
@@ -91,10 +91,9 @@ def by_curvature(model: str, perturber: str, learner: str, task: Task) -> Ints:
         rise: Floats = others.mean(axis=0) - own
         return rise
 
-    cache = task.study.place("curvature.sqlite", rows.name, perturber, PERTURBATIONS)
+    store = task.study.place("curvature.sqlite", rows.name, perturber, PERTURBATIONS)
     train = [case.text for case in task.study.sample[:TEXTS] if task.keep(case.text)]
     known, asked = (
-        np.array(feature_cache.values(scores, part, cache, "DetectGPT"))
-        for part in (train, task.test)
+        np.array(cache.values(scores, part, store, "DetectGPT")) for part in (train, task.test)
     )
     return learners.onsets(learner, train, known, asked)

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from seamline.arrays import Floats, Ints
 from seamline.features.topology import PHD_TOKENS, TLE_TOKENS, phd, tle
-from seamline.training import feature_cache, fine_tuning
+from seamline.training import cache, fine_tuning
 from seamline.training.baselines import learners
 from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
@@ -67,8 +67,8 @@ def _measure(model: str, text: Text) -> Floats:
 
 
 def _steps(model: str, study: Study, texts: Sequence[Text]) -> list[Floats]:
-    cache, measure = study.place("dimensions.sqlite", model), functools.partial(_measure, model)
-    found = feature_cache.values(measure, texts, cache, f"{model}: dimensions")
+    store, measure = study.place("dimensions.sqlite", model), functools.partial(_measure, model)
+    found = cache.values(measure, texts, store, f"{model}: dimensions")
     return [flat.reshape(-1, 3) for flat in found]
 
 
@@ -91,9 +91,9 @@ def _kernel(
 
     known = series(sample)
     every, kernel = known | series(test), AlignmentKernel(list(known.values()))
-    cache = study.place("alignments.sqlite", model, [text.sentences for text in sample])
+    store = study.place("alignments.sqlite", model, [text.sentences for text in sample])
     among, against = (
-        np.array(feature_cache.values(lambda t: kernel(every[id(t)]), part, cache, "Aligning"))
+        np.array(cache.values(lambda t: kernel(every[id(t)]), part, store, "Aligning"))
         for part in (sample, test)
     )
     return among, against

@@ -12,7 +12,7 @@ from seamline.dart import gaps, rephrasing
 from seamline.dart.parser import Parser
 from seamline.dart.rephrasing import Rephraser, Rephrasing
 from seamline.progress import track
-from seamline.training import feature_cache
+from seamline.training import cache
 from seamline.training.corpus import Text
 
 Versions = list[list[str]]
@@ -25,10 +25,10 @@ def rephrased(rephraser: Rephraser, texts: Sequence[Text], work: Path) -> list[V
     def ask(asked: list[str]) -> Iterator[tuple[int, object]]:
         return ((i, asdict(reply)) for i, reply in rephrasing.rephrase(rephraser, asked))
 
-    cache = feature_cache.place(work, "rephrasings.sqlite", rephraser.name)
+    store = cache.place(work, "rephrasings.sqlite", rephraser.name)
     going = {place: [text.sentences] for place, text in enumerate(texts)}
     for label in ("Rephrasing", "Rephrasing again"):
-        replies = _kept(ask, [" ".join(versions[-1]) for versions in going.values()], cache, label)
+        replies = _kept(ask, [" ".join(versions[-1]) for versions in going.values()], store, label)
         going = {
             place: [*versions, reply.sentences]
             for (place, versions), stored in zip(going.items(), replies, strict=True)
@@ -48,8 +48,8 @@ def gaps_of(
         for text in (text or [] for text in texts)
     ]
     every = [piece for text in pieces for version in text for piece in version]
-    cache = feature_cache.place(work, "graphs.sqlite", parser.name)
-    graphs = dict(zip(every, _kept(ask, every, cache, "Parsing"), strict=True))
+    store = cache.place(work, "graphs.sqlite", parser.name)
+    graphs = dict(zip(every, _kept(ask, every, store, "Parsing"), strict=True))
     return [
         gaps.between(*([graphs[piece] for piece in version] for version in text)) if text else None
         for text in pieces

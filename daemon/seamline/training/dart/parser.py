@@ -18,7 +18,7 @@ from seamline.dart import adapter
 from seamline.dart.adapter import Adapter
 from seamline.dart.parser import Parser
 from seamline.errors import SeamlineError
-from seamline.training import feature_cache, fine_tuning
+from seamline.training import cache, fine_tuning
 from seamline.training.dart import graphs, smatch
 
 BASE = "google-t5/t5-small"
@@ -54,7 +54,7 @@ def fit(data: Path, out: Path, work: Path, epochs: int, base: str = BASE) -> Ada
     spellings = [known.encode(token, add_special_tokens=False).ids for token in tokens]
     torch.manual_seed(0)
     network = _Learner(source, known.get_vocab_size(), spellings, fitting).to(fine_tuning.device())
-    checkpoint = feature_cache.place(work, "parser.pt", files, fitting, epochs, _RATE)
+    checkpoint = cache.place(work, "parser.pt", files, fitting, epochs, _RATE)
     batches, label = _batches(fitting, epochs), "Training the parser"
     fine_tuning.run(network, batches, network, _RATE, checkpoint, label, network.sizes)
 

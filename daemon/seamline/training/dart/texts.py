@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from seamline.backbones import hub
+from seamline import states
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_DEEP_WORDS, MIN_DEEP_WORDS
-from seamline.training import corpus, feature_cache
+from seamline.training import corpus
 from seamline.training.corpus import Text
 
 HUMAN = "human"
@@ -31,16 +31,16 @@ _SPREAD = 1.6
 def draw(data: Path, split: str, count: int, work: Path) -> list[Text]:
     """Whole groups, a domain after another. `generator` holds the origin's name."""
     path = corpus.split_file(data, split)
+    # A text that echoes its prompt is flagged as doubtful, but here the echo is cut off.
     records = (
-        record
+        {**record, "flags": []}
         for record in corpus.json_lines(path, corpus.require_record)
         if record["source"] in _SOURCES
         and record.get("domain") in _DOMAINS
         and record.get("generator") in ORIGINS
     )
-    cache = feature_cache.place(work, "origins.json", hub.sha256(path), ORIGINS, _DOMAINS)
     groups = defaultdict[str, dict[str, Text]](dict)
-    for text in corpus.texts_of(records, path.name, cache):
+    for text in corpus.texts_of(records, path.name, work):
         groups[text.group][text.generator] = replace(text, generator=ORIGINS[text.generator])
     whole = [matched([*group.values()]) for group in groups.values() if len(group) == len(ORIGINS)]
     random.Random(0).shuffle(whole)
@@ -76,4 +76,8 @@ def _own(text: Text, uses: Counter[str]) -> Text:
         for sentence, label in zip(text.sentences, text.machine, strict=True)
         if label == machine and uses[sentence] == 1 and sentence[-1] in ".!?\"')"
     ]
-    return replace(text, sentences=sentences, machine=[machine] * len(sentences))
+    return replace(
+        text,
+        sentences=sentences,
+        states=[states.MACHINE if machine else states.HUMAN] * len(sentences),
+    )

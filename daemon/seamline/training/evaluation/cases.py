@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from seamline.errors import SeamlineError
+from seamline.states import HUMAN, MACHINE
 from seamline.text.characters import fold
 from seamline.text.cleaning import clean
 from seamline.text.mapped import Mapped
@@ -59,14 +60,14 @@ def _crop(text: Text, onset: int, rng: random.Random) -> Text | None:
         start = rng.randint(0, max(len(text.sentences) - SENTENCES, 0))
     else:
         start = text.onset - onset
-    if start < 0 or (onset == NONE and any(text.machine)):
+    if start < 0 or (onset == NONE and text.state != HUMAN):
         return None
     crop = text.cut(start, start + SENTENCES)
-    return crop if crop.machine == _labels(onset) else None
+    return crop if crop.states == _labels(onset) else None
 
 
-def _labels(onset: int) -> list[bool]:
-    return [i >= onset for i in range(SENTENCES)]
+def _labels(onset: int) -> list[int]:
+    return [MACHINE if i >= onset else HUMAN for i in range(SENTENCES)]
 
 
 def read(path: Path) -> list[Case]:

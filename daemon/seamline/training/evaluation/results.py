@@ -5,11 +5,11 @@ from pathlib import Path
 
 from seamline.errors import SeamlineError
 from seamline.storage import write_text
+from seamline.training.cache import digest
 from seamline.training.evaluation import plots, tables
 from seamline.training.evaluation.figures import Figures
 from seamline.training.evaluation.method import Method
 from seamline.training.evaluation.study import Study
-from seamline.training.feature_cache import digest
 
 FORMAT = 1
 

@@ -8,11 +8,14 @@ from functools import cached_property
 from pathlib import Path
 
 from seamline.arrays import Floats
-from seamline.backbones import causal, hub
+from seamline.backbones import causal
 from seamline.backbones.causal import CausalSpec
+from seamline.backbones.checksums import sha256
+from seamline.detect.format2.views import WholeModelView
 from seamline.errors import SeamlineError
-from seamline.features.views import PerplexityView, View
-from seamline.training import corpus, feature_cache, precisions, roft
+from seamline.features import surprisal
+from seamline.features.views import View, read_whole
+from seamline.training import cache, corpus, extract, roft
 from seamline.training.corpus import Text
 from seamline.training.evaluation import cases
 from seamline.training.evaluation.cases import Case
@@ -23,7 +26,7 @@ _FEWEST_TEXTS = 20
 class Study:
     def __init__(self, data: Path, test: Path | None, work: Path, texts: int) -> None:
         """`data` is a corpus or a RoFT CSV. Without `test`, its own test split is scored."""
-        self.data, self._test, self._work, self._texts = data, test, work, texts
+        self.data, self._test, self.work, self._texts = data, test, work, texts
         self._published = corpus.is_csv(data)
         self._views: dict[str, View] = {}
         self.describe = functools.cache(causal.describe)
@@ -38,7 +41,7 @@ class Study:
                 files.append(corpus.split_file(self.data, split))
         return {
             "test": (self._test or self.data).name,
-            "files": sorted({hub.sha256(file) for file in files}),
+            "files": sorted({sha256(file) for file in files}),
             "texts": self._texts,
         }
 
@@ -74,23 +77,27 @@ class Study:
 
     def split(self, name: str) -> list[Text]:
         path = corpus.split_file(self.data, name)
-        return corpus.read(path, name, self.place("cases.json", hub.sha256(path), name))
+        return corpus.read(path, name, self.work)
 
     def place(self, name: str, *inputs: object) -> Path:
-        return feature_cache.place(self._work, name, *inputs)
+        return cache.place(self.work, name, *inputs)
 
     def perplexity(self, spec: CausalSpec) -> tuple[View, Path]:
-        """The product's view, and where its rows are kept. One model is held at a time."""
-        runtime = precisions.for_fitting(precisions.runnable(spec))
-        cache = self.place("perplexity-rows.sqlite", spec, runtime)
-        if cache.name not in self._views:
+        """The whole model's view, and where its rows are kept. One model is held at a time."""
+        runtime = extract.for_fitting(spec)
+        store = self.place("surprisal.sqlite", spec, runtime, surprisal)
+        if store.name not in self._views:
             self._views.clear()
-            self._views[cache.name] = PerplexityView(spec, runtime)
-        return self._views[cache.name], cache
+            self._views[store.name] = WholeModelView(spec, runtime)
+        return self._views[store.name], store
 
     def perplexity_rows(self, spec: CausalSpec, texts: Sequence[Text]) -> list[Floats]:
-        view, cache = self.perplexity(spec)
-        return feature_cache.rows(view, texts, cache, spec.name)
+        """A row of `surprisal.NAMES` for each sentence."""
+        (view, store), width = self.perplexity(spec), len(surprisal.NAMES)
+        found = cache.values(
+            lambda text: read_whole(view, text.sentences)[:, :width], texts, store, spec.name
+        )
+        return [values.reshape(-1, width) for values in found]
 
 
 def texts_of(found: Sequence[Case]) -> list[Text]:

@@ -31,6 +31,8 @@ class Calibration:
     """The probability that the onset's range must gather, to hold the truth nine times in ten."""
     source_sharpness: float
     source_threshold: float
+    edited_threshold: float = 1.0
+    """A text is called edited if more than this share of its words probably are."""
 
     def probability(self, score: float, words: int) -> float:
         """That there is machine text, had it been even odds beforehand."""

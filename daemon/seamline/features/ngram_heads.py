@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from seamline.arrays import Floats, Ints
-from seamline.detect.network import Network
 from seamline.features import style
+from seamline.features.network import Network
 from seamline.features.ngrams import Vocabulary
+
+OPINIONS = ("machine", "edited")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Habits:
 @dataclass(frozen=True)
 class NgramHeads:
     authorship: Linear
+    """With a column for each of `OPINIONS`."""
     styles: list[Linear]
     """For each of `style.KINDS`, with a column a family. Their scores add up."""
     common: frozenset[str]
@@ -59,8 +62,9 @@ class NgramHeads:
     mixture: Network
     """From the habits to each of several ways in which each family writes."""
 
-    def machine(self, sentences: Sequence[Ints]) -> float:
-        return float(self.authorship(sentences)[0])
+    def opinions(self, sentences: Sequence[Ints]) -> dict[str, float]:
+        # Heads of format 2 lack the last column.
+        return dict(zip(OPINIONS, self.authorship(sentences).tolist(), strict=False))
 
     def family(self, sentences: Sequence[str]) -> list[Floats]:
         """Two opinions: by all n-grams, and by the habits."""
