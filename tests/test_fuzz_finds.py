@@ -16,3 +16,15 @@ from documents import refusal
 def test_damaged_rich_text_is_refused_with_its_cause(tmp_path, data, cause):
     (path := tmp_path / "essay.rtf").write_bytes(data)
     assert cause in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (rb"\begin{document}One. \iffalse Two.\end{document}", r"\iffalse is not closed"),
+        (rb"\newcommand{\x}{a \begin{document}One.\end{document}", "preamble is not closed"),
+    ],
+)
+def test_damaged_latex_is_refused_with_its_cause(tmp_path, data, cause):
+    (path := tmp_path / "essay.tex").write_bytes(data)
+    assert cause in refusal(path)

@@ -6,13 +6,17 @@ import pytest
 import torch
 
 import seamline
-from samples import HUMAN, MACHINE, corpus_records
+from samples import HUMAN, MACHINE, MIXED, corpus_records
 from seamline import states
 from seamline.backbones import encoder_input
+from seamline.detect.evidence import Evidence
+from seamline.features.views import read_whole
 from seamline.profiles.manifest import Manifest
+from seamline.text.document import prepare
 from seamline.training import cache, corpus, encoder, encoder_graph, examples, fine_tuning, sample
 from seamline.training.corpus import Text
 from seamline.training.plan import Plan
+from seamline.training.views import Views
 
 RECORD = {"text": f"{HUMAN} {MACHINE}", "family": "claude", "group": "g", "source": "s"}
 SMALL = (
@@ -100,6 +104,19 @@ def test_training_can_go_on_from_a_shipped_encoder(fast, tmp_path):
     logits = network.eval()(torch.tensor([[101, *tokens[0], *tokens[1]]]))[0, 1:, 0].detach()
     means = [float(part.mean()) for part in logits.split([*map(len, tokens)])]
     assert shipped.read(tokens)["encoder.machine"] == pytest.approx(means, abs=0.2)
+
+
+def test_a_check_sees_a_text_as_training_did(balanced, tmp_path):
+    sentences = balanced.judge.sentences([passage.text for passage in prepare(MIXED).prose])
+    text = Text(sentences, [states.HUMAN] * len(sentences), "", "", "")
+    ((_, trained),) = Views.of(balanced.profile, tmp_path).see([text], "Reading")
+    balanced.placement.load()
+    rows = (read_whole(view, sentences) for view in balanced.placement.views)
+    checked = Evidence.gather(sentences, balanced.judge.ngrams, *rows)
+    assert checked.columns.keys() == trained.columns.keys()
+    for name, column in checked.columns.items():
+        # What is left is the rounding of the states that training keeps.
+        assert abs(column - trained.columns[name]).mean() < 0.15, name
 
 
 def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(fast, tmp_path, monkeypatch):

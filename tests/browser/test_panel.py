@@ -1,6 +1,5 @@
 """The panel, the report and the welcome page."""
 
-
 import pytest
 from playwright.sync_api import expect
 

@@ -19,6 +19,8 @@ OPINIONS = ("edited", "machine", "passage edited", "passage machine")
 """Log-odds against a person. The last two are fitted to be averaged over a passage."""
 SWITCHES = ("switch", "switch back")
 OPENING_TOKENS = 4
+LARGEST_STATE = 12.7
+"""Training keeps states in 8 bits, which cuts a few large channels off here. So must a check."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Probe:
     """The early exit: the surprisal and entropy that the whole model would give each token."""
 
     def read(self, states: Floats, lengths: Sequence[int]) -> Rows:
+        states = states.clip(-LARGEST_STATE, LARGEST_STATE)
         features = np.maximum(self.tokens(states), 0)
         means = sentence_means(features, lengths)
         openings = sentence_means(features, lengths, OPENING_TOKENS)

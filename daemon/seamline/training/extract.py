@@ -18,11 +18,12 @@ from seamline.backbones.runtimes import FULL, ONNX, QUANTIZED, Runtime
 from seamline.errors import SeamlineError
 from seamline.features import encoder, hidden_states, topology
 from seamline.features.columns import Rows
+from seamline.features.probe import LARGEST_STATE
 from seamline.features.views import read_whole
 from seamline.training import cache
 from seamline.training.corpus import Text
 
-STEP = 0.1
+STEP = round(LARGEST_STATE / 127, 6)
 """States are kept in 8 bits, since millions of tokens must fit in memory."""
 _CODE = (hidden_states, windows, llama_graph, graph)
 
