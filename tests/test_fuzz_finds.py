@@ -3,6 +3,7 @@
 import pytest
 
 from documents import refusal
+from seamline.readers import files
 
 
 @pytest.mark.parametrize(
@@ -28,3 +29,11 @@ def test_damaged_rich_text_is_refused_with_its_cause(tmp_path, data, cause):
 def test_damaged_latex_is_refused_with_its_cause(tmp_path, data, cause):
     (path := tmp_path / "essay.tex").write_bytes(data)
     assert cause in refusal(path)
+
+
+def test_a_latex_command_without_its_arguments_loses_no_words(tmp_path):
+    (path := tmp_path / "essay.tex").write_bytes(
+        rb"One {\textcolor} two\textsuperscript\sqrt three."
+    )
+    (contents,) = files.read(path)
+    assert all(word in contents.text for word in ("One", "two", "three"))

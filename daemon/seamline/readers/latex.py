@@ -108,7 +108,7 @@ class _Reader:
                 case latexwalker.LatexSpecialsNode() if node.specials_chars == "~":
                     self._add(" ", look)
                 case latexwalker.LatexSpecialsNode():
-                    self._add(self._converter.node_to_text(node), look)
+                    self._add(self._converted([node]), look)
 
     def _characters(self, characters: str, look: _Look) -> None:
         for i, part in enumerate(_BLANK_LINE.split(characters)):
@@ -135,16 +135,18 @@ class _Reader:
         self._walk([body], replace(look, arguments=tuple((one, look) for one in given)))
         self._walk(rest, look)
 
+    def _converted(self, nodes: Sequence[Node]) -> str:
+        try:
+            return str(self._converter.nodelist_to_text(nodes))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # The converter expects each command to have its usual arguments.
+            return "".join(node.latex_verbatim() for node in nodes if node)
+
     def _maths(self, node: Node, look: _Look, display: bool) -> None:
         if display:
             self._break(replace(look, role="code"))
         self._steps += node.len // 5
-        try:
-            text = self._converter.nodelist_to_text(node.nodelist)
-        except (LookupError, TypeError, ValueError, AttributeError):
-            # The converter expects each command to have its usual arguments.
-            text = node.latex_verbatim()
-        self._add(text.strip(), look)
+        self._add(self._converted(node.nodelist).strip(), look)
         if display:
             self._break(look)
 
@@ -242,7 +244,7 @@ class _Reader:
             self._walk(last, look)
             self._add("\u201d", look)
         elif name == "textsuperscript" and last:
-            self._add(without_note_mark(self._converter.nodelist_to_text(last)), look)
+            self._add(without_note_mark(self._converted(last)), look)
         elif name in syntax.WRAPPERS:
             self._walk(last, look)
         elif name == "verb":
@@ -252,7 +254,7 @@ class _Reader:
         elif name in ("\\", "newline", "\n"):
             self._add(" ", look)
         else:
-            self._add(self._converter.node_to_text(node), look)
+            self._add(self._converted([node]), look)
 
 
 def _arguments(node: Node) -> list[Node | None]:
