@@ -20,7 +20,7 @@ OPINIONS = ("edited", "machine", "passage edited", "passage machine")
 SWITCHES = ("switch", "switch back")
 OPENING_TOKENS = 4
 LARGEST_STATE = 12.7
-"""Training keeps states in 8 bits, which cuts a few large channels off here. So must a check."""
+"""Training stores states in 8 bits, which clips them to this size. A check clips them alike."""
 
 
 @dataclass(frozen=True)

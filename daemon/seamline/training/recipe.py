@@ -46,11 +46,14 @@ class Run:
     """A hash of each thing that was read."""
     scorer: Scorer | None = None
     calibration: Calibration | None = None
-    """These are the base's, if the probe began as a copy of its and so gives the same columns."""
+    """The base profile's scorer and calibration, kept when the probe is a copy of the base's."""
 
 
 def prepare(data: Path, packages: Path | None, work: Path, plan: Plan, base: Profile | None) -> Run:
-    """The encoder goes on from the `base`'s. A plan with no texts for it takes that as it is."""
+    """Draw the examples and fit the views.
+
+    The encoder starts from that of `base`, and is kept unchanged if the plan has no texts for it.
+    """
     torch.set_num_threads(settings.threads())
     files = {split: corpus.split_file(data, split) for split in ("train", "calibration")}
     texts = [corpus.read(path, split, work) for split, path in files.items()]
