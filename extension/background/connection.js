@@ -107,7 +107,7 @@ export class Connection {
   }
 
   /**
-   * @param {DaemonRequest} request
+   * @param {{type: string, text?: string, [field: string]: unknown}} request
    * @param {(progress: Progress) => void} [onProgress]
    * @param {AbortSignal} [signal]
    */
@@ -115,12 +115,8 @@ export class Connection {
     if (signal?.aborted) throw new Failure("cancelled");
     if (this.closed) throw new Failure("unreachable");
     // Far past the limit the daemon would not read the message at all, and could not say why.
-    const limit = this.#maxCharacters;
-    if (
-      request.type === "check" &&
-      request.text.length > limit &&
-      [...request.text].length > limit
-    ) {
+    const [limit, text] = [this.#maxCharacters, request.text ?? ""];
+    if (text.length > limit && [...text].length > limit) {
       const most = limit.toLocaleString("en");
       throw new Failure("too_long", `The limit is ${most} characters. Check it in parts.`);
     }

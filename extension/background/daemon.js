@@ -33,7 +33,8 @@ async function reopen() {
   }
 }
 
-async function open() {
+/** A connection of the caller's own, to a daemon that is started if need be. */
+export async function open() {
   return (await reopen()) ?? Connection.open(await pair());
 }
 

@@ -48,6 +48,8 @@ paste.onsubmit = (event) => {
 };
 byId("check-page", HTMLButtonElement).onclick = () =>
   tell({ type: "check_page", tabId: view.tabId });
+byId("check-files", HTMLButtonElement).onclick = () =>
+  chrome.tabs.create({ url: "/files/files.html" });
 
 async function setUpSelectionButton() {
   const option = byId("selection-button", HTMLInputElement);
