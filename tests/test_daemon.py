@@ -48,7 +48,8 @@ def test_a_check_gives_progress_and_then_the_same_result_as_python(client, fast)
         "done": 0,
         "total": 0,
     }
-    assert client.ending() == {"type": "result", "id": "a", "result": fast.check(text)}
+    answer = client.ending()
+    assert (answer["type"], answer["id"], answer["result"]) == ("result", "a", fast.check(text))
 
 
 def test_a_check_may_ask_for_quotations_to_be_checked(client):

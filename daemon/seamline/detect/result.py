@@ -111,4 +111,6 @@ class Result(TypedDict):
     model_version: str
     stands_in_for: str | None
     false_alarm_rate: float
+    miss_rate: float | None
+    """The share of texts with machine writing that the profile did not flag, if it says."""
     dart: NotRequired[Dart]

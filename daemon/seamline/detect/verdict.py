@@ -53,7 +53,14 @@ def unjudged(document: Document, manifest: Manifest) -> Result:
         "model_version": manifest.version,
         "stands_in_for": None,
         "false_alarm_rate": round(manifest.false_alarms_at(document.words).rate, 4),
+        "miss_rate": _miss_rate(manifest),
     }
+
+
+def _miss_rate(manifest: Manifest) -> float | None:
+    texts = sum(kind.texts for kind in manifest.misses.values())
+    missed = sum(kind.not_flagged for kind in manifest.misses.values())
+    return round(missed / texts, 3) if texts else None
 
 
 def judged(document: Document, manifest: Manifest, found: Judgement, precision: str) -> Result:

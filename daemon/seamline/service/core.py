@@ -7,6 +7,7 @@ from seamline.service import protocol
 from seamline.service.deep_queue import DeepQueue
 from seamline.service.pairing_codes import PairingCodes
 from seamline.service.supervisor import Supervisor
+from seamline.service.worker_process import WorkerProcess
 
 
 class Service:
@@ -14,6 +15,7 @@ class Service:
         self.port, self.secret = port, secret
         self.supervisor = Supervisor()
         self.deep = DeepQueue(lambda: self.supervisor.on_change())
+        self.batches: set[WorkerProcess] = set()
         self.codes = PairingCodes(port, secret)
         self.no_tray: str | None = "It was started without one, by `seamline serve`."
         """Why no tray icon is showing, and the remedy."""

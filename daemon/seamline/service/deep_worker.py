@@ -7,7 +7,7 @@ from typing import Any
 import psutil
 
 from seamline.dart import installing
-from seamline.service import protocol, worker_channel
+from seamline.service import pages, protocol, worker_channel
 from seamline.service.worker_channel import Emit
 
 
@@ -28,7 +28,7 @@ def _answer(order: Any, emit: Emit) -> protocol.DaemonMessage:
     from seamline.dart.deep_check import DeepCheck
 
     found = DeepCheck(Choices.load(), downloaded).check(
-        order["text"],
+        pages.contents(order),
         order.get("spans", []),
         lambda stage: emit(protocol.progress(id, stage)),
         order.get("quotations", False),

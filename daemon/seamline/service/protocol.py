@@ -10,6 +10,9 @@ from typing_extensions import TypedDict
 from seamline.detect.result import Dart, DeepStage, Result, Span
 from seamline.errors import ErrorCode, SeamlineError
 from seamline.profiles.catalogue import Entry, entries
+from seamline.readers.contents import Role
+from seamline.report.wording import Summary
+from seamline.service.batch_messages import BatchDone, BatchProgress, BatchRequest
 
 VERSION = 1
 
@@ -35,10 +38,15 @@ class Auth(TypedDict):
     proof: Name
 
 
+class Block(Span):
+    role: Role
+
+
 class Check(TypedDict):
     type: Literal["check"]
     id: Name
     text: str
+    blocks: NotRequired[list[Block]]
     model: NotRequired[Name | None]
     quotations: NotRequired[bool]
 
@@ -47,8 +55,30 @@ class DeepCheck(TypedDict):
     type: Literal["deep_check"]
     id: Name
     text: str
+    blocks: NotRequired[list[Block]]
     spans: NotRequired[list[Span]]
     quotations: NotRequired[bool]
+
+
+class ReadPage(TypedDict):
+    type: Literal["read_page"]
+    id: Name
+    markup: str
+
+
+class Report(TypedDict):
+    type: Literal["report"]
+    id: Name
+    text: str
+    result: Result
+    title: NotRequired[str | None]
+    address: NotRequired[str | None]
+    dart: NotRequired[Dart | None]
+
+
+class Ping(TypedDict):
+    type: Literal["ping"]
+    id: Name
 
 
 class InstallDeep(TypedDict):
@@ -119,6 +149,37 @@ class Answer(TypedDict):
     type: Literal["result"]
     id: str
     result: Result
+    summary: Summary
+
+
+class PageBlock(Block):
+    elements: list[int]
+
+
+class PageText(TypedDict):
+    post: str | None
+    text: str
+    notes: list[str]
+    blocks: list[PageBlock]
+
+
+class Page(TypedDict):
+    type: Literal["page"]
+    id: str
+    texts: list[PageText]
+
+
+class File(TypedDict):
+    type: Literal["file"]
+    id: str
+    name: str
+    content: str
+    """In Base64 for a zip."""
+
+
+class Pong(TypedDict):
+    type: Literal["pong"]
+    id: str
 
 
 class DeepAnswer(TypedDict):
@@ -149,10 +210,11 @@ class Models(TypedDict):
     models: list[Entry]
 
 
-_Request = Check | DeepCheck | InstallDeep | Cancel | ListModels | UseModel | Unload | NewCode
-_Reply = Progress | Answer | DeepAnswer | Installed | Error | Models | Code
-ClientMessage = Hello | Pair | Auth | _Request
-DaemonMessage = Challenge | Paired | Ready | _Reply
+_AboutAText = Check | DeepCheck | ReadPage | Report
+_Request = InstallDeep | Cancel | ListModels | UseModel | Unload | NewCode | Ping
+_Reply = Progress | Answer | DeepAnswer | Page | File | Installed | Error | Models | Code | Pong
+ClientMessage = Hello | Pair | Auth | _AboutAText | BatchRequest | _Request
+DaemonMessage = Challenge | Paired | Ready | BatchProgress | BatchDone | _Reply
 Listener = Callable[[DaemonMessage], None]
 
 _CLIENT: TypeAdapter[ClientMessage] = TypeAdapter(

@@ -6,7 +6,8 @@ import secrets
 import seamline
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHARACTERS
-from seamline.service import pairing, protocol
+from seamline.service import pairing, protocol, reports
+from seamline.service.batch_process import BatchProcess
 from seamline.service.core import Service
 from seamline.service.deep_queue import DeepQueue
 from seamline.service.supervisor import Supervisor
@@ -19,7 +20,8 @@ class Session:
         self._secret, self._port = service.secret, service.port
         self._expected_proof: str | None = None
         self._deep = service.deep
-        self._tickets: dict[str, tuple[Supervisor | DeepQueue, str]] = {}
+        self._batch = BatchProcess(service.batches)
+        self._tickets: dict[str, tuple[Supervisor | DeepQueue | BatchProcess, str]] = {}
 
     def receive(self, frame: str | bytes) -> bool:
         """Act on a message. Return whether the connection may stay open."""
@@ -47,6 +49,7 @@ class Session:
         # The last first, or each would be started when the one before it ends.
         for holder, ticket in [*self._tickets.values()][::-1]:
             holder.cancel(ticket)
+        self._batch.close()
 
     def _shake_hands(self, message: protocol.ClientMessage) -> None:
         if message["type"] == "hello" and not self._expected_proof:
@@ -88,6 +91,19 @@ class Session:
             raise SeamlineError("bad_request", f"The id {id!r} belongs to a running check.")
         elif message["type"] == "check":
             self._tickets[id] = self._supervisor, self._supervisor.submit(message, self._relay)
+        elif message["type"] == "read_page":
+            self._tickets[id] = self._supervisor, self._supervisor.read_page(message, self._relay)
+        elif (
+            message["type"] == "open_batch"
+            or message["type"] == "add_file"
+            or message["type"] == "check_batch"
+            or message["type"] == "save_batch"
+        ):
+            self._tickets[id] = self._batch, self._batch.submit(message, self._relay)
+        elif message["type"] == "report":
+            self._send(reports.answer(message))
+        elif message["type"] == "ping":
+            self._send({"type": "pong", "id": id})
         elif message["type"] == "deep_check":
             self._tickets[id] = self._deep, self._deep.submit(message, self._relay)
         elif message["type"] == "install_deep":
@@ -104,6 +120,6 @@ class Session:
             self._send(protocol.models(id))
 
     def _relay(self, message: protocol.DaemonMessage) -> None:
-        if message["type"] == "result" or message["type"] == "dart" or message["type"] == "error":
-            del self._tickets[str(message["id"])]
+        if message["type"] != "progress":
+            del self._tickets[str(message.get("id"))]
         self._send(message)

@@ -11,7 +11,8 @@ from typing import Any
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHECKS, require_within_limit
 from seamline.profiles import catalogue
-from seamline.service import protocol
+from seamline.report import wording
+from seamline.service import pages, protocol
 from seamline.service.model_states import ModelStates
 from seamline.service.protocol import Listener
 from seamline.service.worker_process import Order, WorkerProcess
@@ -24,7 +25,8 @@ _log = logging.getLogger(__name__)
 class _Check:
     id: str
     listener: Listener
-    stands_in_for: str | None
+    text: str = ""
+    stands_in_for: str | None = None
 
 
 class Supervisor:
@@ -54,19 +56,30 @@ class Supervisor:
     def submit(self, request: protocol.Check, listener: Listener) -> str:
         """Return the check's ticket, or raise if it is refused."""
         require_within_limit(len(request["text"]))
+        pages.contents(request)
         model = asked = request.get("model") or Settings.load().model
-        if len(self._checks) >= MAX_CHECKS:
-            raise SeamlineError("busy", f"{MAX_CHECKS} checks are waiting already. Try again soon.")
+        ticket = self._new_ticket()
         if not request.get("model") and not self.models.has_arrived(asked):
             model = catalogue.STAND_IN
         for name in (asked, model):
             self.models.load(name)
-        ticket = str(next(self._tickets))
-        self._checks[ticket] = _Check(request["id"], listener, None if model == asked else asked)
+        stands_in_for = None if model == asked else asked
+        self._checks[ticket] = _Check(request["id"], listener, request["text"], stands_in_for)
         listener(protocol.progress(request["id"], "queued"))
         self._send({**request, "id": ticket, "model": model})
         self._changed()
         return ticket
+
+    def read_page(self, request: protocol.ReadPage, listener: Listener) -> str:
+        self._checks[ticket := self._new_ticket()] = _Check(request["id"], listener)
+        self._send({**request, "id": ticket})
+        self._changed()
+        return ticket
+
+    def _new_ticket(self) -> str:
+        if len(self._checks) >= MAX_CHECKS:
+            raise SeamlineError("busy", f"{MAX_CHECKS} checks are waiting already. Try again soon.")
+        return str(next(self._tickets))
 
     def cancel(self, ticket: str) -> None:
         self._fail(ticket, SeamlineError("cancelled", "The check was cancelled."))
@@ -122,6 +135,7 @@ class Supervisor:
         elif check := self._checks.get(ticket := event["id"]):
             if event["type"] == "result":
                 event["result"]["stands_in_for"] = check.stands_in_for
+                event["summary"] = wording.summarize(check.text, event["result"])
             if event["type"] != "progress":
                 del self._checks[ticket]
             check.listener(event | {"id": check.id})

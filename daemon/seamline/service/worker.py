@@ -4,14 +4,15 @@ import queue
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, cast
 
 from seamline.detect.detector import Detector, Step
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue, library
 from seamline.profiles.profile import Profile
-from seamline.service import protocol, worker_channel
+from seamline.readers.contents import Contents
+from seamline.service import pages, protocol, worker_channel
 from seamline.service.worker_channel import explain
 
 _Orders = queue.SimpleQueue[dict[str, Any]]
@@ -19,7 +20,7 @@ _Orders = queue.SimpleQueue[dict[str, Any]]
 
 @dataclass
 class _Job:
-    text: str
+    contents: Contents
     quotations: bool
     detector: Future[Detector]
     left: float
@@ -47,6 +48,11 @@ class Worker:
     def _obey(self, order: dict[str, Any]) -> None:
         if order["type"] == "cancel":
             self._jobs.pop(order["id"], None)
+        elif order["type"] == "read_page":
+            try:
+                self._emit(pages.read(order["id"], order["markup"]))
+            except Exception as failure:
+                self._emit(protocol.error(order["id"], explain(failure)))
         elif order["type"] == "load":
             self._detector(order["model"])
         elif order["type"] == "unload":
@@ -60,8 +66,9 @@ class Worker:
                     self._emit(protocol.progress(id, order["type"], order["done"], order["total"]))
         else:
             detector = self._detector(order["model"])
-            text, quotations = order["text"], order.get("quotations", False)
-            self._jobs[order["id"]] = _Job(text, quotations, detector, len(text))
+            contents = pages.contents(cast(protocol.Check, order))
+            quotations = order.get("quotations", False)
+            self._jobs[order["id"]] = _Job(contents, quotations, detector, len(contents.text))
             if not detector.done():
                 self._emit(protocol.progress(order["id"], _waiting_for(order["model"])))
 
@@ -110,12 +117,12 @@ class Worker:
             self._emit(protocol.error(id, explain(failure)))
             del self._jobs[id]
         else:
-            job.left = len(job.text) * (1 - step.done / step.total)
+            job.left = len(job.contents.text) * (1 - step.done / step.total)
             self._emit(protocol.progress(id, "scoring", step.done, step.total))
 
     def _next_step(self, job: _Job) -> Step:
         detector = job.detector.result()
-        job.steps = job.steps or detector.steps(job.text, job.quotations)
+        job.steps = job.steps or detector.steps(job.contents, job.quotations)
         runtime = detector.placement.runtime
         try:
             return next(job.steps)

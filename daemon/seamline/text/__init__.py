@@ -3,6 +3,14 @@
 from typing import Literal
 
 Skip = Literal[
-    "code", "table", "quotation", "references", "not_english", "no_prose", "heading", "hidden"
+    "code",
+    "table",
+    "quotation",
+    "references",
+    "not_english",
+    "no_prose",
+    "heading",
+    "hidden",
+    "ignored",
 ]
 """Why a passage is not scored."""
