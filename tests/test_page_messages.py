@@ -4,7 +4,7 @@ from daemons import trusted
 from samples import HUMAN, MACHINE, MIXED
 from seamline.readers import html
 
-PAGE = f"<title>Heaps</title><article><h1>Heaps</h1><p>{HUMAN}</p><pre>{MACHINE}</pre></article>"
+PAGE = f"<article><h1>Heaps</h1><p>{HUMAN}</p><blockquote>{MACHINE}</blockquote></article>"
 
 
 @pytest.fixture
