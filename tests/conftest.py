@@ -72,10 +72,21 @@ def detector(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(scope="session")
+def tiny_server(tmp_path_factory):
+    import tiny_models
+
+    with tiny_models.hub(tmp_path_factory.mktemp("hub")) as server:
+        yield server
+
+
 @pytest.fixture
-def without_int8(monkeypatch):
-    """Training skips int8, which takes minutes on older processors and has a test of its own."""
-    monkeypatch.setattr("seamline.training.extract.QUANTIZED", ("nf4",))
+def tiny_hub(tiny_server, monkeypatch):
+    """The hub has the models of tiny_models.py, and no others."""
+    import tiny_models
+
+    tiny_models.use(tiny_server, monkeypatch)
+    return tiny_server
 
 
 @pytest.fixture

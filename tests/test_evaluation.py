@@ -9,6 +9,7 @@ import transformers
 from tslearn.metrics import cdist_gak
 
 import roft_files
+import tiny_models
 from samples import CORPUS, MACHINE_SENTENCES
 from seamline.states import HUMAN, MACHINE
 from seamline.training.baselines import catalogue, classifier, detect_gpt, dimensions
@@ -18,14 +19,19 @@ from seamline.training.evaluation import cases, experiments, figures
 from seamline.training.evaluation.method import Method, Task
 from seamline.training.evaluation.study import Study, texts_of
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-SMALLEST = catalogue.Models(
-    perplexity={"gpt2": "distilbert/distilgpt2"},
-    embeddings=ENCODER,
-    classifier=ENCODER,
-    chat="HuggingFaceTB/SmolLM2-135M-Instruct",
-)
-METHODS = catalogue.methods(SMALLEST)
+METHODS = catalogue.methods(catalogue.Models())
+
+
+@pytest.fixture(scope="module")
+def small(tiny_server):
+    """The methods with the smallest models that serve. Dimensions need real embeddings."""
+    models = catalogue.Models(
+        perplexity={"gpt2": tiny_models.LLAMA},
+        embeddings=tiny_models.published("sentence-transformers/all-MiniLM-L6-v2"),
+        classifier=str(tiny_server.folder(tiny_models.BERT)),
+        chat=str(tiny_server.folder(tiny_models.LLAMA)),
+    )
+    return catalogue.methods(models)
 
 
 @pytest.fixture(scope="module")
@@ -62,35 +68,40 @@ def test_a_sample_has_each_onset_equally_often_and_no_text_twice():
     assert all(len(text.sentences) == 10 for text in drawn)
 
 
-@pytest.mark.parametrize("name", ["length", "gpt2-lr", "gpt2-gb", "gpt2-gbr", "phd", "tle"])
-def test_a_method_learns_more_than_the_majority_class_knows(study, name):
-    task = Task(study, texts_of(study.sample))
-    errors = {
-        key: np.mean((METHODS[key].onsets(task) - [text.onset for text in task.test]) ** 2)
-        for key in (name, "majority")
-    }
-    assert errors[name] < errors["majority"]
+def backwards(model, sentences, count):
+    """Perturbs in no time. T5's perturbations have a test of their own."""
+    return [[" ".join(sentence.split()[::-1]) for sentence in sentences]]
 
 
-@pytest.mark.parametrize("name", ["roberta", "detectgpt-lr", "chat"])
-def test_a_slow_method_gives_an_onset_for_each_text(study, name, monkeypatch):
-    monkeypatch.setattr(classifier, "EPOCHS", 1)
-    monkeypatch.setattr(detect_gpt, "PERTURBATIONS", 1)
-    few = list({text.onset: text for text in texts_of(study.sample)}.values())
-    found = METHODS[name].onsets(Task(study, few[:2], keep=lambda text: text in few))
-    assert len(found) == 2
-    assert set(found) <= set(range(1, 11))
+@pytest.mark.parametrize(
+    "name", ["length", "gpt2-lr", "gpt2-gb", "gpt2-gbr", "phd", "tle", "roberta", "detectgpt-lr"]
+)
+def test_a_method_beats_every_constant_answer_on_texts_that_it_was_not_fitted_on(
+    small, tiny_hub, study, name, monkeypatch
+):
+    monkeypatch.setattr(classifier, "EPOCHS", 60)
+    monkeypatch.setattr(classifier, "_RATE", 2e-3)
+    monkeypatch.setattr(detect_gpt, "perturbed", backwards)
+    task = Task(study, texts_of(study.test))
+    assert not any(text.sentences == seen.sentences for text in task.test for seen in task.train)
+    truth = np.array([text.onset for text in task.test])
+    assert np.mean((small[name].onsets(task) - truth) ** 2) < truth.var()
+
+
+def test_the_chat_models_last_human_sentence_is_the_one_before_the_onset(small, study):
+    found = small["chat"].onsets(Task(study, texts_of(study.test)[:2]))
+    assert found.tolist() == [tiny_models.DIGIT + 1] * 2
 
 
 def test_a_perturbation_changes_some_words_of_each_sentence():
-    (version,) = detect_gpt.perturbed(SMALLEST.perturber, MACHINE_SENTENCES[:3], 1)
+    (version,) = detect_gpt.perturbed(catalogue.Models.perturber, MACHINE_SENTENCES[:3], 1)
     for changed, sentence in zip(version, MACHINE_SENTENCES, strict=False):
         assert 0.5 < np.mean([word in changed.split() for word in sentence.split()]) < 1
         assert "<" not in changed
 
 
-def test_the_classifier_sees_all_ten_sentences_of_a_long_text():
-    tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
+def test_the_classifier_sees_all_ten_sentences_of_a_long_text(tiny_server):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_server.folder(tiny_models.BERT))
     ids = classifier.joined(tokenizer, ["word " * 200] * 9 + ["The end [SEP]."])
     assert (len(ids), ids.count(tokenizer.sep_token_id)) == (512, 10)
     assert "the end" in tokenizer.decode(ids)
@@ -129,7 +140,9 @@ def test_a_part_that_is_left_out_is_not_fitted_on(data, monkeypatch):
 def test_eval_writes_figures_tables_and_plots(data, tmp_path, cli, monkeypatch):
     monkeypatch.setattr(experiments, "_FEWEST_TEXTS", 3)
     monkeypatch.setattr(experiments, "_MOST_PARTS", 1)
-    status, out, _ = cli("eval", "majority", "fast", "--corpus", data, "--out", tmp_path)
+    status, out, _ = cli(
+        "eval", "majority", "fast", "--corpus", data, "--texts", 32, "--out", tmp_path
+    )
     assert (status, out) == (0, (tmp_path / "tables.md").read_text())
     assert out.count("| `fast` |") == out.count("| Majority class |") == 3
     majority, fast = json.loads((tmp_path / "results.json").read_text())["methods"].values()

@@ -3,7 +3,8 @@ from sklearn.model_selection import train_test_split
 
 import roft_files
 import seamline
-from samples import MIXED
+import tiny_models
+from samples import MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
 from seamline.training import roft
 
@@ -61,20 +62,22 @@ def test_a_file_of_another_shape_is_refused(tmp_path, cli, content, words):
     assert words in err
 
 
-@pytest.mark.usefixtures("without_int8")
+@pytest.mark.usefixtures("tiny_hub")
 def test_a_profile_on_any_causal_model_is_trained_added_and_used(tmp_path, cli, home, caplog):
     path = roft_files.write(tmp_path / "roft.csv", roft_files.rows(240))
     command = ["train", "--corpus", path, "--out", tmp_path / "out", *SMALL.split()]
-    assert cli(*command, "--perplexity-model", "distilbert/distilgpt2")[0] == 0
+    assert cli(*command, "--perplexity-model", tiny_models.PHI)[0] == 0
     assert "no source will be named" in caplog.text
-    assert cli("models", "add", tmp_path / "out" / "distilgpt2")[0] == 0
-    assert cli("models", "use", "distilgpt2")[0] == 0
-    assert [entry["name"] for entry in catalogue.entries() if entry["active"]] == ["distilgpt2"]
+    assert cli("models", "add", tmp_path / "out" / "phi-1-5")[0] == 0
+    assert cli("models", "use", "phi-1-5")[0] == 0
+    assert [entry["name"] for entry in catalogue.entries() if entry["active"]] == ["phi-1-5"]
     result = seamline.check(MIXED)
-    assert result["model"] == "distilgpt2"
-    assert all(2 < sentence["surprisal"] < 8 for sentence in result["sentences"])
+    assert result["model"] == "phi-1-5"
+    surprisal = [sentence["surprisal"] for sentence in result["sentences"]]
+    machine = len(MACHINE_SENTENCES)
+    assert 0 < max(surprisal[-machine:]) < min(surprisal[:-machine]) < 12
     assert not (result["source"] or {}).get("family")
 
-    status, _, err = cli(*command, "--perplexity-model", "sentence-transformers/all-MiniLM-L6-v2")
+    status, _, err = cli(*command, "--perplexity-model", tiny_models.BERT)
     assert status == 1
     assert "not a causal language model" in err

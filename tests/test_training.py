@@ -1,12 +1,14 @@
+import functools
 import json
-import random
 from itertools import groupby
 
 import pytest
 import torch
 
+import labelled
 import seamline
-from samples import HUMAN, MACHINE, MIXED, corpus_records
+import tiny_models
+from samples import HUMAN, MACHINE, MIXED
 from seamline import states
 from seamline.backbones import encoder_input
 from seamline.detect.evidence import Evidence
@@ -119,7 +121,9 @@ def test_a_check_sees_a_text_as_training_did(balanced, tmp_path):
         assert abs(column - trained.columns[name]).mean() < 0.15, name
 
 
-def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(fast, tmp_path, monkeypatch):
+def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(
+    fast, tiny_server, tmp_path, monkeypatch
+):
     texts = [
         encoder.Lesson(Text([f"Number {n} is here.", "It is pivotal."], [0, 2], "", "", ""))
         for n in range(24)
@@ -129,9 +133,8 @@ def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(fast, tmp_path,
 
     def fit(name):
         torch.manual_seed(0)
-        encoder.fit(
-            network := encoder.Network(Plan.encoder), tokenizer, texts, 1e-4, tmp_path / name
-        )
+        network = encoder.Network(str(tiny_server.folder(tiny_models.BERT)))
+        encoder.fit(network, tokenizer, texts, 1e-4, tmp_path / name)
         return network.head.weight
 
     whole = fit("whole.pt")
@@ -151,11 +154,12 @@ def test_fine_tuning_that_was_stopped_ends_as_if_it_had_not_been(fast, tmp_path,
     assert len(steps) == 4
 
 
-@pytest.mark.usefixtures("without_int8")
+@pytest.mark.usefixtures("tiny_hub")
 def test_train_fits_both_profiles_and_a_second_run_reads_nothing_again(tmp_path, cli, monkeypatch):
-    for split, count in (("train", 700), ("calibration", 200)):
-        records = random.Random(0).sample(corpus_records(split), count)
-        (tmp_path / f"{split}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    tiny = functools.partial(Plan, tiny_models.BERT, tiny_models.LLAMA)
+    monkeypatch.setattr("seamline.training.plan.Plan", tiny)
+    labelled.write(tmp_path / "train.jsonl", labelled.corpus(64, seed=0))
+    labelled.write(tmp_path / "calibration.jsonl", labelled.corpus(12, seed=1))
     command = ["train", "--corpus", tmp_path, "--work", tmp_path / "work", *SMALL.split()]
     status, _, err = cli(*command, "--out", tmp_path / "first")
     assert status == 0

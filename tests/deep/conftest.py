@@ -1,4 +1,3 @@
-import shutil
 import socket
 import subprocess
 import sys
@@ -8,43 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from seamline.backbones import hub
-from seamline.cli.main import main
-from seamline.dart.adapter import Adapter
 from seamline.dart.choices import Choices
 from seamline.dart.server_rephraser import Server
 
-from .data import CHAT_MODEL, LONG_GRAPHS, REPHRASINGS, answering, completion, write_graphs
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _parsers_are_not_kept():
-    """Those that the tests make would pile up in the Hugging Face cache."""
-
-    def parsers():
-        return {*hub.root().glob("*/*/amr-*"), *hub.root().glob("amrlib/*")}
-
-    before = parsers()
-    yield
-    for path in parsers() - before:
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+from .data import CHAT_MODEL, REPHRASINGS, answering, completion
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory):
-    """The folder of a parser that has learnt a few sentences by heart."""
-    folder = tmp_path_factory.mktemp("parser")
-    write_graphs(folder / "graphs.txt")
-    write_graphs(folder / "silver.txt", LONG_GRAPHS)
-    places = ["--out", folder, "--work", folder / "work"]
-    assert main([*map(str, ["train", "--parser", folder, "--epochs", 30, *places])]) == 0
-    shutil.rmtree(folder / "work")
-    return folder / "parser"
-
-
-@pytest.fixture(scope="session")
-def merged(trained):
-    return Adapter.load(trained).merged(trained)
+def merged():
+    """The folder of the parser that ships."""
+    return Choices().parser_folder()
 
 
 @pytest.fixture

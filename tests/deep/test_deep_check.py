@@ -20,14 +20,13 @@ SHORT = MACHINE_SENTENCES[0]
 
 
 @pytest.fixture
-def chosen(home, cli, trained):
+def chosen(home):
     catalogue.use("fast")
-    assert cli("deep", "parser", trained)[0] == 0
 
 
 @pytest.fixture
 def scripted(chosen):
-    """The tests' parser writes junk for sentences that it has not learnt, so these are replied."""
+    """The rephraser is a server whose replies are known."""
     with answering([*map(completion, REPHRASINGS)]) as server:
         replace(Choices.load(), server=Server(server.url, "any")).save()
         yield

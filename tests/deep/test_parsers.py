@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 import tarfile
 from dataclasses import replace
 from fractions import Fraction
@@ -10,27 +9,34 @@ import pytest
 import torch
 import transformers
 
+import tiny_models
 from samples import MACHINE
-from seamline.dart.adapter import CHANGES, Adapter
-from seamline.dart.choices import Choices
+from seamline.dart.adapter import Adapter
+from seamline.dart.choices import SHIPPED, Choices
 from seamline.dart.parser import Parser, notation
 from seamline.errors import SeamlineError
 from seamline.features import sema
 from seamline.training.dart import graphs
 
-from .data import GRAPHS, answering, write_graphs
+from .data import GRAPHS, LONG_GRAPHS, answering, write_graphs
 
 
-@pytest.fixture(scope="module")
-def parser(merged):
-    return Parser(merged)
-
-
-def test_what_was_learnt_survives_the_adapter_and_is_scored_on_other_graphs(trained, parser):
+def test_a_trained_parser_survives_its_rounding_is_scored_and_can_be_chosen(
+    tiny_hub, cli, home, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("seamline.training.dart.parser.BASE", tiny_models.T5)
+    # It starts from random weights, and so has further to go than t5-small.
+    monkeypatch.setattr("seamline.training.dart.parser._RATE", 0.03)
+    write_graphs(tmp_path / "graphs.txt")
+    write_graphs(tmp_path / "silver.txt", LONG_GRAPHS)
+    assert cli("train", "--parser", tmp_path, "--epochs", 100, "--out", tmp_path)[0] == 0
+    assert cli("deep", "parser", tmp_path / "parser")[0] == 0
+    parser = Choices.load().load_parser()
+    assert parser.name.removeprefix("amr-") in Adapter.load(tmp_path / "parser").changes_sha256
     (found,) = parser.graphs([[*GRAPHS]])
     ours, gold = ([sema.Graph.read(g) for g in part if g] for part in (found, GRAPHS.values()))
     assert min(sema.score(ours, gold)) > 0.8
-    held_out = Adapter.load(trained).smatch["test"]["all"]
+    held_out = Adapter.load(tmp_path / "parser").smatch["test"]["all"]
     assert 0 < held_out["graphs"] < len(GRAPHS) / 2
     assert held_out["smatch"] > 0.5
 
@@ -40,8 +46,8 @@ def test_amrlib_itself_loads_the_merged_folder(merged):
     assert "sleep-01" in model.parse_sents(["The dog sleeps."])[0]
 
 
-def test_a_long_sentence_is_parsed_in_pieces_and_loses_no_word(parser):
-    pieces = parser.pieces(sentence := MACHINE.replace(".", ",") * 2)
+def test_a_long_sentence_is_parsed_in_pieces_and_loses_no_word(merged):
+    pieces = Parser(merged).pieces(sentence := MACHINE.replace(".", ",") * 2)
     assert len(pieces) > 2
     assert "".join(pieces).replace(" ", "") == sentence.replace(" ", "")
 
@@ -53,10 +59,9 @@ def test_junk_is_no_graph(written):
     assert notation(written) is None
 
 
-def test_a_damaged_adapter_is_not_merged(trained, tmp_path):
-    shutil.copy(trained / CHANGES, tmp_path)
+def test_a_damaged_adapter_is_not_merged(tiny_hub):
     with pytest.raises(SeamlineError, match="is damaged"):
-        replace(Adapter.load(trained), changes_sha256="0" * 64).merged(tmp_path)
+        replace(Adapter.load(SHIPPED), changes_sha256="0" * 64).merged(SHIPPED)
 
 
 def test_a_bad_graph_is_named_by_its_line(tmp_path):
@@ -67,9 +72,10 @@ def test_a_bad_graph_is_named_by_its_line(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def bart_files():
+def bart_files(tiny_server):
     """BART's architecture with random weights, laid out as amrlib's archives are."""
-    task = {"model_name_or_path": "google-t5/t5-small", "max_in_len": 20, "max_out_len": 8}
+    tokenizer = str(tiny_server.folder(tiny_models.BERT))
+    task = {"model_name_or_path": tokenizer, "max_in_len": 20, "max_out_len": 8}
     sizes = {f"{side}_{part}": 2 for side in ("encoder", "decoder") for part in SIZES}
     config = transformers.BartConfig(d_model=8, task_specific_params={"parse_amr": task}, **sizes)
     return {
@@ -102,7 +108,7 @@ def archive(files):
 
 
 @pytest.fixture
-def install(cli, home, monkeypatch):
+def install(cli, home, tiny_hub, monkeypatch):
     def run(body, **answer):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         with answering(body, **answer) as server:

@@ -34,11 +34,11 @@ _NOTATION = re.compile(r' :name \( name\b| :[\w-]+(?: \(| ")?| \)|_\d+(?= )|-\d\
 _Pair = tuple[list[int], list[int]]
 
 
-def fit(data: Path, out: Path, work: Path, epochs: int, base: str = BASE) -> Adapter:
-    parts, files = graphs.read(data), hub.describe(base)
+def fit(data: Path, out: Path, work: Path, epochs: int) -> Adapter:
+    parts, files = graphs.read(data), hub.describe(BASE)
     if not (parts["train"] and parts["test"]):
         raise SeamlineError("bad_file", f"{data} has too few gold graphs to hold some out.")
-    source, targets = hub.fetch(base, files), [entry.target() for entry in parts["train"]]
+    source, targets = hub.fetch(BASE, files), [entry.target() for entry in parts["train"]]
     uses = Counter(token for target in targets for token in _NOTATION.findall(target))
     known = adapter.tokenizer(source, [])
     # Each such piece of notation would otherwise take three or four of the model's own.
@@ -66,7 +66,7 @@ def fit(data: Path, out: Path, work: Path, epochs: int, base: str = BASE) -> Ada
     }
     sha256 = adapter.write_changes(changes, network.added.detach().cpu().numpy(), out)
     recipe = {"epochs": epochs, "examples": len(fitting), "too_long": len(pairs) - len(fitting)}
-    made = Adapter(base, files, tokens, sha256, recipe, {})
+    made = Adapter(BASE, files, tokens, sha256, recipe, {})
     parser = Parser(made.merged(out))
     made = replace(made, smatch={p: smatch.of(parser, parts[p]) for p in ("validation", "test")})
     made.save(out)
