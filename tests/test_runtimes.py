@@ -13,6 +13,7 @@ from seamline.backbones.runtimes import Runtime
 from seamline.backbones.torch_graph import TorchGraph
 from seamline.desktop import tray_menu
 from seamline.detect.detector import Detector
+from seamline.features import encoder
 from seamline.features.hidden_states import by_token
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -26,6 +27,14 @@ ON_THE_CPU = Runtime("cpu", "onnx")
 @pytest.fixture(scope="module")
 def exact(balanced):
     return Detector(balanced.profile, [Runtime("cpu", "full")])
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    """torch sees a CUDA device, and the test says what the encoder does on it."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(TorchGraph, "__init__", lambda *_: None)
+    return monkeypatch
 
 
 def run_out_of_memory(*_, **__):
@@ -144,10 +153,53 @@ def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeyp
     assert "Device: the CPU in 8 bits" in menu
 
 
-def test_another_failure_is_not_taken_for_a_lack_of_memory(balanced, monkeypatch):
+@pytest.mark.parametrize("when", ["loading", "reading"])
+@pytest.mark.parametrize(
+    "error",
+    [
+        RuntimeError("CUDA error: no kernel image is available for execution on the device\nTo"),
+        Exception("cublasLt ran into an error!"),
+        TypeError("Cannot convert a MPS Tensor to float64"),
+    ],
+)
+def test_any_error_of_a_gpu_moves_the_model_straight_to_the_cpu(fast, gpu, when, error):
+    def fail(*_):
+        raise error
+
+    gpu.setattr(TorchGraph, "__init__" if when == "loading" else "run", fail)
+    detector = Detector(fast.profile, [Runtime("cuda", "int8"), Runtime("cuda", "nf4"), ON_THE_CPU])
+    assert detector.check(MIXED) == fast.check(MIXED)
+    assert detector.placement.notice == (
+        f"An error came up on the NVIDIA GPU in int8 ({str(error).splitlines()[0]}), "
+        "so `fast` runs on the CPU in 8 bits."
+    )
+
+
+def test_a_gpu_whose_results_are_not_numbers_is_given_up(fast, gpu):
+    def overflow(_, __, inputs):
+        return np.full((*inputs["ids"].shape, len(encoder.OUTPUTS)), np.nan), None
+
+    gpu.setattr(TorchGraph, "run", overflow)
+    detector = Detector(fast.profile, [Runtime("cuda"), ON_THE_CPU])
+    assert detector.check(MIXED) == fast.check(MIXED)
+    assert "not numbers" in detector.placement.notice
+
+
+def test_a_torch_that_cannot_start_leaves_the_cpu_and_says_so(monkeypatch, caplog):
+    def fail():
+        raise OSError("[WinError 1114] A DLL initialization routine failed")
+
+    monkeypatch.delenv("SEAMLINE_DEVICE")
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    monkeypatch.setattr(torch.cuda, "is_available", fail)
+    assert runtimes.chosen("mine", EVERY) == [ON_THE_CPU]
+    assert "WinError 1114" in caplog.text
+
+
+def test_a_failure_with_nowhere_to_move_to_is_raised_as_it_is(balanced, monkeypatch):
     monkeypatch.setattr(causal_torch, "load", lambda *_, **__: torch.zeros(2) @ torch.zeros(3))
     with pytest.raises(RuntimeError, match="inconsistent tensor size"):
-        Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
+        Detector(balanced.profile, [Runtime("cpu", "full")])
 
 
 def test_a_precisions_own_threshold_decides_its_verdicts():

@@ -6,6 +6,7 @@
 | SEAMLINE_DEVICE | `auto` (the default), `cpu`, `cuda` or `mps` |
 | SEAMLINE_PRECISION | of the perplexity model: `auto`, `onnx`, `full`, `half`, `int8` or `nf4` |
 | SEAMLINE_THREADS | threads a check may use; by default one for each physical core |
+| SEAMLINE_FROZEN_SECONDS | how long a process may give no sign of life; by default 20 |
 """
 
 import contextlib
@@ -16,8 +17,6 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import platformdirs
-
 from seamline.errors import SeamlineError
 from seamline.storage import write_text
 
@@ -26,24 +25,38 @@ DEFAULT_PORT = 47821
 DEVICES = ("cpu", "cuda", "mps")
 PRECISIONS = ("onnx", "full", "half", "int8", "nf4")
 
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+CARRIED = (
+    *("SEAMLINE_HOME", "SEAMLINE_DEVICE", "SEAMLINE_PRECISION", "SEAMLINE_THREADS"),
+    "SEAMLINE_FROZEN_SECONDS",
+    *("HF_HOME", "HF_HUB_CACHE", "HF_ASSETS_CACHE", "HF_ENDPOINT"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", *_PROXIES, *map(str.lower, _PROXIES)),
+)
+"""What a daemon that the browser or the desktop starts needs of the shell's variables."""
+
 _log = logging.getLogger(__name__)
 
 
-def _folder(system_folder: Path, part: str = "") -> Path:
-    home = os.environ.get("SEAMLINE_HOME")
-    return Path(home).expanduser().absolute() / part if home else system_folder
+def _folder(kind: str, part: str = "") -> Path:
+    if home := os.environ.get("SEAMLINE_HOME"):
+        return Path(home).expanduser().absolute() / part
+    # Here, so that the models run where only they and their libraries are installed.
+    import platformdirs
+
+    folder: Path = getattr(platformdirs, f"user_{kind}_path")("seamline", appauthor=False)
+    return folder
 
 
 def config_folder() -> Path:
-    return _folder(platformdirs.user_config_path("seamline", appauthor=False))
+    return _folder("config")
 
 
 def log_folder() -> Path:
-    return _folder(platformdirs.user_log_path("seamline", appauthor=False), "logs")
+    return _folder("log", "logs")
 
 
 def cache_folder() -> Path:
-    return _folder(platformdirs.user_cache_path("seamline", appauthor=False), "cache")
+    return _folder("cache", "cache")
 
 
 def bundled(name: str) -> Path:
@@ -70,16 +83,25 @@ def _choice(variable: str, choices: tuple[str, ...]) -> str:
 
 
 def threads() -> int:
-    value = os.environ.get("SEAMLINE_THREADS")
-    if not value:
-        import psutil
+    if count := _count("SEAMLINE_THREADS"):
+        return count
+    import psutil
 
-        # A container may be confined to fewer cores than the machine has.
-        allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
-        cores = psutil.cpu_count(logical=False) or 1
-        return min(cores, allowed or cores)
+    # A container may be confined to fewer cores than the machine has.
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+    cores = psutil.cpu_count(logical=False) or 1
+    return min(cores, allowed or cores)
+
+
+def frozen_seconds() -> int:
+    return _count("SEAMLINE_FROZEN_SECONDS") or 20
+
+
+def _count(variable: str) -> int | None:
+    if not (value := os.environ.get(variable)):
+        return None
     if not value.isdecimal() or int(value) < 1:
-        raise SeamlineError("bad_settings", f"SEAMLINE_THREADS is {value!r}. It must be 1 or more.")
+        raise SeamlineError("bad_settings", f"{variable} is {value!r}. It must be 1 or more.")
     return int(value)
 
 

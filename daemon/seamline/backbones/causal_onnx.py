@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from seamline.arrays import Floats, Ints
-from seamline.backbones import hub
+from seamline.backbones import converted
 from seamline.backbones.causal import CHUNK, CausalSpec
 from seamline.backbones.onnx_session import open_session
 
@@ -19,16 +19,8 @@ _BLOCKS = 4
 class OnnxCutModel:
     def __init__(self, spec: CausalSpec, source: Path) -> None:
         path = graphs_folder(spec) / f"cut-{'-'.join(map(str, spec.layers))}.onnx"
-        try:
-            self._body = open_session(path)
-        except Exception:
-            # Missing or damaged. ONNX Runtime's errors have no narrower base in common.
-            from seamline.backbones import llama_graph
-
-            config = {**spec.config(), "num_hidden_layers": max(spec.layers)}
-            with published_weights(spec, source) as weights:
-                llama_graph.write_body(config, weights, spec.layers, path, _BLOCKS)
-            self._body = open_session(path)
+        converted.ensure([path], lambda: _convert_cut(spec, source, path))
+        self._body = open_session(path)
 
     def states(self, ids: list[int]) -> Floats:
         padded = np.array([ids + [0] * (-len(ids) % _BLOCKS)], np.int64)
@@ -41,11 +33,8 @@ class OnnxCausalModel:
         folder = graphs_folder(spec)
         body = folder / f"body-{'-'.join(map(str, spec.layers))}.onnx"
         output_layer = folder / "output-layer.onnx"
-        try:
-            self._body, self._output_layer = open_session(body), open_session(output_layer)
-        except Exception:
-            _convert(spec, source, body, output_layer)
-            self._body, self._output_layer = open_session(body), open_session(output_layer)
+        converted.ensure([body, output_layer], lambda: _convert(spec, source, body, output_layer))
+        self._body, self._output_layer = open_session(body), open_session(output_layer)
 
     def run(self, ids: list[int]) -> tuple[Floats, Floats]:
         tokens = np.array(ids, np.int64)
@@ -80,7 +69,7 @@ def supports(spec: CausalSpec) -> bool:
 
 
 def graphs_folder(spec: CausalSpec) -> Path:
-    return hub.own_folder(spec.name, spec.files) / f"graphs-{_GRAPH_VERSION}"
+    return spec.own_folder() / f"graphs-{_GRAPH_VERSION}"
 
 
 @contextlib.contextmanager
@@ -91,6 +80,14 @@ def published_weights(spec: CausalSpec, source: Path) -> Iterator[Callable[[str]
     spec.require(source, "model.safetensors")
     with safe_open(source / "model.safetensors", "np") as file:
         yield lambda name: np.asarray(file.get_tensor(name), np.float32)
+
+
+def _convert_cut(spec: CausalSpec, source: Path, path: Path) -> None:
+    from seamline.backbones import llama_graph
+
+    config = {**spec.config(), "num_hidden_layers": max(spec.layers)}
+    with published_weights(spec, source) as weights:
+        llama_graph.write_body(config, weights, spec.layers, path, _BLOCKS)
 
 
 def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:

@@ -1,11 +1,13 @@
 """Where a model from the Hugging Face hub is kept. Once it is here the network is left alone."""
 
+import contextlib
 import json
 import shutil
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from huggingface_hub import constants, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import RemoteEntryNotFoundError
 
@@ -15,9 +17,11 @@ from seamline.errors import SeamlineError
 
 _WEIGHTS = "model.safetensors"
 _SHARDS = f"{_WEIGHTS}.index.json"
+_LOCK, _WANTED = "download.lock", "download.wanted"
+_STOP_SECONDS = 30
 
 Watch = Callable[[int, int], None]
-"""Is told the bytes that have arrived, and the bytes in all."""
+"""Is told the bytes that have arrived, and the bytes in all. Raising stops the download."""
 
 
 def root() -> Path:
@@ -34,12 +38,12 @@ def own_folder(name: str, files: Mapping[str, File]) -> Path:
     return root() / name.replace("/", "--") / files[weights(files)[0]].sha256[:16]
 
 
-def cached(name: str, files: Mapping[str, File]) -> Path | None:
+def cached(name: str, files: Mapping[str, File], commit: str | None = None) -> Path | None:
     """A folder with all the files at their full size. Another program's copy serves too."""
-    theirs = try_to_load_from_cache(name, weights(files)[0])
+    theirs = [try_to_load_from_cache(name, weights(files)[0], revision=r) for r in (commit, None)]
     for folder in (
         own_folder(name, files),
-        *([Path(theirs).parent] if isinstance(theirs, str) else []),
+        *(Path(p).parent for p in theirs if isinstance(p, str)),
     ):
         sizes = {f: (folder / f).stat().st_size for f in files if (folder / f).is_file()}
         if sizes == {f: expected.size for f, expected in files.items()}:
@@ -47,20 +51,34 @@ def cached(name: str, files: Mapping[str, File]) -> Path | None:
     return None
 
 
-def fetch(name: str, files: Mapping[str, File], watch: Watch = lambda *_: None) -> Path:
-    """Download what is missing or damaged, and return the folder that holds the files."""
-    folder = cached(name, files)
+def fetch(
+    name: str, files: Mapping[str, File], watch: Watch = lambda *_: None, commit: str | None = None
+) -> Path:
+    """Download what is missing or damaged, and return the folder that holds the files.
+
+    With no `commit` they come from the main branch.
+    """
+    folder = cached(name, files, commit)
     if folder and all(is_whole(folder / file, expected) for file, expected in files.items()):
         return folder
     folder, done, total = own_folder(name, files), 0, sum(file.size for file in files.values())
+
+    def tell(arrived: int) -> None:
+        if not (folder / _WANTED).exists():
+            raise SeamlineError("cancelled", f"{name} was removed, so its download was stopped.")
+        watch(arrived, total)
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "download.lock"):
+        (folder / _WANTED).touch()
+        with _sole_download(folder, lambda: tell(_arrived(folder, files))):
             for file, expected in files.items():
                 if not is_whole(folder / file, expected):
                     (folder / file).unlink(missing_ok=True)
-                    for size in download(hf_hub_url(name, file), folder / file, expected):
-                        watch(done + size, total)
+                    url = hf_hub_url(name, file, revision=commit)
+                    with contextlib.closing(download(url, folder / file, expected)) as sizes:
+                        for size in sizes:
+                            tell(done + size)
                 done += expected.size
     except OSError as error:
         raise SeamlineError(
@@ -71,22 +89,65 @@ def fetch(name: str, files: Mapping[str, File], watch: Watch = lambda *_: None) 
     return folder
 
 
+@contextlib.contextmanager
+def _sole_download(folder: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
+    """`meanwhile` is called before each new try, and may raise to give up."""
+    lock = FileLock(folder / _LOCK, blocking=False)
+    while True:
+        try:
+            held = lock.acquire()
+            break
+        except Timeout:
+            time.sleep(0.2)
+            meanwhile()
+    with held:
+        yield
+
+
+def _arrived(folder: Path, files: Mapping[str, File]) -> int:
+    """Of another process's download."""
+    size = 0
+    for name in (*files, *(f"{file}.part" for file in files)):
+        with contextlib.suppress(FileNotFoundError):
+            size += (folder / name).stat().st_size
+    return size
+
+
 def remove(name: str, files: Mapping[str, File]) -> None:
-    if (folder := own_folder(name, files)).exists():
-        shutil.rmtree(folder)
+    """Any process that is downloading the model stops first."""
+    if not (folder := own_folder(name, files)).exists():
+        return
+    (folder / _WANTED).unlink(missing_ok=True)
+    try:
+        # Windows deletes no open file, so the lock is only waited for.
+        with FileLock(folder / _LOCK, timeout=_STOP_SECONDS):
+            pass
+    except Timeout:
+        message = f"Another program is downloading {name}, and does not stop. End it first."
+        raise SeamlineError("busy", message) from None
+    shutil.rmtree(folder)
 
 
 def describe(name: str) -> dict[str, File]:
-    """The model's files as the hub has them today, for a profile that is about to be fitted."""
+    return pin(name)[1]
+
+
+def pin(name: str) -> tuple[str, dict[str, File]]:
+    """The commit that the model is at today and its files, for what is about to be fitted."""
+    commit = None
 
     def get(*files: str) -> dict[str, Path]:
-        paths = {file: try_to_load_from_cache(name, file) for file in files}
+        paths = {file: try_to_load_from_cache(name, file, revision=commit) for file in files}
         return {
-            f: Path(p if isinstance(p, str) else hf_hub_download(name, f)) for f, p in paths.items()
+            file: Path(p if isinstance(p, str) else hf_hub_download(name, file, revision=commit))
+            for file, p in paths.items()
         }
 
     try:
-        found = get("config.json", "tokenizer.json")
+        found = get("config.json")
+        # The hub's cache names each snapshot's folder after its commit.
+        commit = found["config.json"].parent.name
+        found |= get("tokenizer.json")
         try:
             found |= get(_WEIGHTS)
         except RemoteEntryNotFoundError:
@@ -103,4 +164,4 @@ def describe(name: str) -> dict[str, File]:
         # The hub's client passes on the errors of whichever HTTP library it uses.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise SeamlineError("model_unavailable", f"{name} cannot be fetched: {cause}") from error
-    return {file: File(sha256(path), path.stat().st_size) for file, path in found.items()}
+    return commit, {file: File(sha256(path), path.stat().st_size) for file, path in found.items()}

@@ -1,5 +1,7 @@
-"""Where the perplexity model runs and in which precision, and what to try if memory is short."""
+"""Where the perplexity model runs and in which precision, and what to try if a GPU fails."""
 
+import contextlib
+import gc
 import logging
 import shutil
 import sys
@@ -65,7 +67,12 @@ def device() -> str:
     if not extras.installed("torch"):
         _log.info("Running on the CPU. A GPU needs the extra `torch`.")
         return "cpu"
-    return next(name for name in ("cuda", "mps", "cpu") if _is_present(name))
+    try:
+        return next(name for name in ("cuda", "mps", "cpu") if _is_present(name))
+    except Exception as error:
+        # A build that does not suit the driver can raise anything, even on import.
+        _log.warning("Running on the CPU, since torch cannot start: %s", summary(error))
+        return "cpu"
 
 
 def require(runtime: Runtime) -> None:
@@ -84,18 +91,22 @@ def _is_present(device: str) -> bool:
     return device == "cpu" or torch.backends.mps.is_available()
 
 
+def summary(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
 def is_out_of_memory(error: Exception) -> bool:
     # CUDA's allocator alone has an exception of its own. MPS, the driver and cuBLAS only say it.
     said = str(error).lower()
-    return isinstance(error, RuntimeError) and ("out of memory" in said or "alloc_failed" in said)
+    return "out of memory" in said or "alloc_failed" in said
 
 
 def release(runtime: Runtime) -> None:
     """Give the device back the memory of a model that was dropped."""
     if runtime.device != "cpu":
-        import gc
-
-        import torch
-
         gc.collect()
-        getattr(torch, runtime.device).empty_cache()
+        # After some errors every call to the device fails, and only the process's end frees it.
+        with contextlib.suppress(Exception):
+            import torch
+
+            getattr(torch, runtime.device).empty_cache()

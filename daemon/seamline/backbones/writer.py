@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from seamline.arrays import Floats, Ints
+from seamline.backbones import converted
 from seamline.backbones.causal import CausalSpec
 from seamline.backbones.causal_onnx import graphs_folder, published_weights
 from seamline.backbones.onnx_session import open_session
@@ -31,14 +32,8 @@ class Writer:
     def __init__(self, spec: CausalSpec) -> None:
         folder, self._end = graphs_folder(spec), spec.config()["eos_token_id"]
         files = [folder / name for name in ("writer.onnx", "output-layer.onnx", "start.npy")]
-        try:
-            self._open(*files)
-        except Exception:
-            # Missing or damaged. ONNX Runtime's errors have no narrower base in common.
-            _convert(spec, *files)
-            self._open(*files)
-
-    def _open(self, body: Path, output_layer: Path, start: Path) -> None:
+        converted.ensure(files, lambda: _convert(spec, *files))
+        body, output_layer, start = files
         self._start = np.load(start)
         self._body, self._output_layer = open_session(body), open_session(output_layer)
 

@@ -25,7 +25,9 @@ def list_models(args: argparse.Namespace) -> None:
 
 def pull(args: argparse.Namespace) -> None:
     with download_bar(args.name) as watch:
-        library.pull(args.name, watch)
+        discarded = library.pull(args.name, watch)
+    for path in discarded:
+        print(f"{path} was damaged. The next check converts it again.", file=sys.stderr)
     print(f"`{args.name}` is here, and its files are as they should be.", file=sys.stderr)
 
 

@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from seamline.backbones import hub
+from seamline.backbones import converted, hub
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.manifest import Manifest
@@ -13,12 +13,17 @@ from seamline.profiles.profile import Profile
 from seamline.settings import Settings
 
 
-def pull(name: str, watch: hub.Watch = lambda *_: None) -> None:
-    """Check all of a profile's files, and download those that are missing or damaged."""
+def pull(name: str, watch: hub.Watch = lambda *_: None) -> list[Path]:
+    """Check all of a profile's files, and download those that are missing or damaged.
+
+    Return the converted files that were damaged. They are deleted, and made again when needed.
+    """
     profile = Profile(catalogue.named(name))
     profile.verify()
-    if spec := profile.manifest.perplexity_model:
-        hub.fetch(spec.name, spec.files, watch)
+    if not (spec := profile.manifest.perplexity_model):
+        return []
+    spec.fetch(watch)
+    return converted.discard_damaged(spec.own_folder())
 
 
 def add(folder: Path, name: str | None = None) -> str:
