@@ -11,13 +11,13 @@ from tslearn.metrics import cdist_gak
 import roft_files
 import tiny_models
 from samples import CORPUS, MACHINE_SENTENCES
+from seamline.research.roft import cases, experiments, figures
+from seamline.research.roft.baselines import catalogue, classifier, detect_gpt, dimensions
+from seamline.research.roft.baselines.alignment import AlignmentKernel
+from seamline.research.roft.method import Method, Task
+from seamline.research.roft.study import Study, texts_of
 from seamline.states import HUMAN, MACHINE
-from seamline.training.baselines import catalogue, classifier, detect_gpt, dimensions
-from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
-from seamline.training.evaluation import cases, experiments, figures
-from seamline.training.evaluation.method import Method, Task
-from seamline.training.evaluation.study import Study, texts_of
 
 METHODS = catalogue.methods(catalogue.Models())
 
@@ -167,6 +167,45 @@ def test_eval_adds_to_earlier_results_and_never_mixes_two_kinds_of_data(data, tm
     status, _, err = cli("eval", "majority", *options, "--texts", "30")
     assert (status, (tmp_path / "out/tables.md").read_text()) == (1, out)
     assert "from other data, or another --texts" in err
+
+
+def test_phi_is_scored_when_it_is_named_and_only_then(data, tiny_hub, tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(catalogue, "PHI", tiny_models.PHI)
+    two = {
+        n: m
+        for n, m in catalogue.methods(catalogue.Models()).items()
+        if n in ("majority", "phi-lr")
+    }
+    monkeypatch.setattr(catalogue, "methods", lambda _: two)
+    monkeypatch.setattr("seamline.profiles.catalogue.names", list)
+    options = "--corpus", data, "--texts", 24, "--transfer", "none", "--out", tmp_path
+    assert "Phi" not in cli("eval", *options)[1]
+    assert "| Phi-1.5 surprisal + logistic regression |" in cli("eval", "phi-lr", *options)[1]
+    majority, phi = json.loads((tmp_path / "results.json").read_text())["methods"].values()
+    assert phi["in_domain"]["mse"]["value"] < majority["in_domain"]["mse"]["value"] / 2
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("train", "--corpus"),
+        ("train --deep", "--corpus"),
+        ("train --parser", "--parser"),
+        ("validate views", "--corpus"),
+        ("eval", "--corpus"),
+        ("eval fast", "--corpus"),
+        ("eval dart", "--corpus"),
+    ],
+)
+def test_a_missing_default_folder_is_named_with_its_option(
+    cli, tmp_path, monkeypatch, command, option
+):
+    (tmp_path / "clone").mkdir()
+    monkeypatch.chdir(tmp_path / "clone")
+    status, _, err = cli(*command.split())
+    assert status == 1
+    assert f"the default folder {tmp_path / 'shared'}" in err
+    assert f"Name your own with {option}" in err
 
 
 def test_an_unknown_name_and_a_bad_test_line_are_named(data, tmp_path, cli):

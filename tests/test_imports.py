@@ -23,9 +23,6 @@ def test_no_import_runs_in_a_circle_between_modules_or_between_packages():
         own = name.split(".")[1]
         packages[own] |= {other.split(".")[1] for other in others} - {own}
     order = [*TopologicalSorter(packages).static_order()]
-    assert sorted(["training", "detect", "features", "backbones"], key=order.index) == [
-        "backbones",
-        "features",
-        "detect",
-        "training",
-    ]
+    layers = ["backbones", "features", "detect", "training", "research"]
+    assert sorted(layers, key=order.index) == layers
+    assert {name for name, others in packages.items() if "research" in others} == {"cli"}

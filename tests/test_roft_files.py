@@ -39,11 +39,25 @@ def test_another_persons_article_is_a_boundary_but_no_machine_text(tmp_path):
 def test_bad_rows_are_named_by_the_line_that_they_start_on(tmp_path):
     rows = list(roft_files.rows(4))
     rows[0]["prompt_body"] += "\nand a second line"
-    rows[1]["label"], rows[3]["prompt_body"] = 7, "Just one."
+    rows[1]["label"], rows[3]["label"] = 7, ""
     with pytest.raises(seamline.SeamlineError) as raised:
         roft.records(roft_files.write(tmp_path / "roft.csv", rows), "train")
     assert "line 4: its label is '7', but the prompt has 5 sentences" in raised.value.message
-    assert "line 6: it has 1 sentences" in raised.value.message
+    assert "line 6: its label is ''" in raised.value.message
+
+
+def test_short_rows_are_named_and_left_out_after_the_published_split(tmp_path, caplog):
+    rows = list(roft_files.rows(40))
+    others, test = train_test_split(range(40), test_size=0.2, random_state=42)
+    rows[test[0]] |= {"prompt_body": "Just one.", "gen_body": "And another."}
+    rows[others[0]] |= {"prompt_body": "", "gen_body": ""}
+    path = roft_files.write(tmp_path / "roft.csv", rows)
+    found = {split: roft.records(path, split) for split in ("test", "train", "calibration")}
+    openings = [rows[i]["prompt_body"].split("_SEP_")[0] for i in test[1:]]
+    assert [r["text"][: r["sentence_starts"][1] - 1] for r in found["test"]] == openings
+    assert len(found["train"]) + len(found["calibration"]) == 31
+    lines = [message.rpartition(": ")[2] for message in caplog.messages]
+    assert lines == [f"{test[0] + 2}.", f"{others[0] + 2}."]
 
 
 @pytest.mark.parametrize(

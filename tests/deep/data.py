@@ -44,6 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append((self.path, sent))
         self.server.awake.wait()
         (status, headers), body = self.server.answer, next(self.server.bodies)
+        if callable(body):
+            status, body = body(json.loads(sent))
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(name, value)
@@ -61,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def answering(body, status=200, headers=()):
-    """A list of bodies is sent in turn."""
+    """A list of bodies is sent in turn. A function gives the status and body for a request."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.answer, server.requests = (status, dict(headers)), []
         server.bodies = itertools.cycle(body if isinstance(body, list) else [body])

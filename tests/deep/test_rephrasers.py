@@ -80,6 +80,7 @@ def test_a_faulty_reply_is_asked_for_again_with_other_seeds():
     ("body", "status", "cause"),
     [
         (b"", 404, "it answered 404"),
+        (b"", 400, "it answered 400"),
         (b"<html>", 200, "not a chat completion"),
         (b'{"choices": []}', 200, "not a chat completion"),
         (completion([1]), 200, "not text"),
@@ -117,6 +118,41 @@ def test_an_address_that_is_not_loopback_needs_consent(cli, home, host):
 def test_consent_is_asked_for_again_on_use():
     with pytest.raises(SeamlineError, match="would leave it"):
         ServerRephraser(Server("http://192.0.2.1/v1", "any"))
+
+
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "gemma4:cloud", "Mine-Cloud:latest"])
+def test_one_of_ollamas_cloud_models_needs_consent_even_on_loopback(cli, home, model):
+    with answering(completion(REWORDED)) as server:
+        command = "deep", "rephraser", server.url, "--model", model
+        status, _, err = cli(*command)
+        assert (status, Choices.load().server, "--text-may-leave" in err) == (1, None, True)
+        with pytest.raises(SeamlineError, match="runs in Ollama's cloud"):
+            rephrased(server.url, model)
+        assert server.requests == []
+        assert "leaves this computer" in cli(*command, "--text-may-leave")[1]
+        assert list(Choices.load().load_rephraser().replies([TEXT], 0)) == [(0, REWORDED)]
+
+
+def test_a_local_model_with_cloud_in_its_name_needs_no_consent():
+    with answering(completion(REWORDED)) as server:
+        assert rephrased(server.url, "acme-cloudwriter:7b").sentences == [REWORDED]
+
+
+def test_a_reasoning_model_is_told_not_to_spend_its_tokens_on_thinking():
+    def thinker(request):
+        return 200, completion(REWORDED if request.get("reasoning_effort") == "none" else "")
+
+    with answering(thinker) as server:
+        assert rephrased(server.url).sentences == [REWORDED]
+
+
+def test_a_server_that_refuses_reasoning_effort_is_asked_without_it_from_then_on():
+    def strict(request):
+        return (400, b"") if "reasoning_effort" in request else (200, completion(REWORDED))
+
+    with answering(strict) as server:
+        replies = dict(ServerRephraser(Server(server.url, "any")).replies([TEXT, TEXT], 0))
+    assert (replies, len(server.requests)) == ({0: REWORDED, 1: REWORDED}, 3)
 
 
 @pytest.mark.parametrize("url", ["127.0.0.1:11434", "ftp://127.0.0.1", "http://[::1]:port/v1"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seamline import extras
-from seamline.cli import work_folder
+from seamline.cli import default_data, work_folder
 from seamline.dart import installing
 from seamline.dart.choices import Choices
 from seamline.dart.server_rephraser import Server
@@ -29,7 +29,7 @@ def show(_: argparse.Namespace | None = None) -> None:
     choices = Choices.load()
     server = choices.server
     print(f"Rephraser: {f'{server.model} at {server.url}' if server else 'the local model'}")
-    if server and not server.is_local:
+    if server and server.text_leaves:
         print("The sample of each text that is checked deeply leaves this computer.")
     print(f"Parser: {choices.parser or 'the compact one'}")
 
@@ -72,9 +72,8 @@ def train_parser(args: argparse.Namespace) -> None:
     extras.require("dart", "Training a parser")
     from seamline.training.dart import parser
 
-    made = parser.fit(
-        args.parser, out := args.out / "parser", work_folder.announced(args.work), args.epochs
-    )
+    graphs, out = default_data.graphs(args.parser), args.out / "parser"
+    made = parser.fit(graphs, out, work_folder.announced(args.work), args.epochs)
     print(json.dumps(made.smatch, indent=2))
     print(f"Done. To use it: seamline deep parser {out}", file=sys.stderr)
 
@@ -105,5 +104,5 @@ def _experiment(args: argparse.Namespace, count: int | None) -> "Experiment":
     extras.require("dart", "The deep check")
     from seamline.training.dart.origins import Experiment
 
-    data = args.corpus or Path("../shared/corpus")
+    data = default_data.corpus(args.corpus)
     return Experiment(Choices.load(), data, work_folder.announced(args.work), count or _TEXTS)

@@ -1,8 +1,8 @@
 """A deep check's findings, in words."""
 
-from seamline.cli.display import harmless
 from seamline.detect.result import Dart
 from seamline.limits import MIN_DEEP_WORDS
+from seamline.report.characters import harmless
 
 STAGES = {
     "rephrasing": "Rephrasing",

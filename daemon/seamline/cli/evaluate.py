@@ -6,34 +6,42 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seamline import extras
-from seamline.cli import deep, work_folder
+from seamline.cli import deep, default_data, evaluate_documents, work_folder
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
 
 if TYPE_CHECKING:
-    from seamline.training.evaluation.method import Method
+    from seamline.research.roft.method import Method
 
-_CORPUS, _BOUNDARY_TEXTS = Path("../shared/corpus"), Path("../shared/bench/boundary.jsonl")
 _TEXTS = 3000
 
 
 def run(args: argparse.Namespace) -> None:
-    if "dart" in args.names:
+    if args.documents:
+        if args.corpus or args.test or args.texts:
+            args.wrong_usage("--documents takes no --corpus, --test or --texts")
+        evaluate_documents.run(args)
+    elif "dart" in args.names:
         if len(args.names) > 1 or args.test:
             args.wrong_usage("`dart` has texts of its own, so it takes no other name and no --test")
         deep.evaluate(args)
-        return
+    else:
+        _roft(args)
+
+
+def _roft(args: argparse.Namespace) -> None:
     extras.require("train", "Evaluation")
-    from seamline.training.baselines import catalogue as baselines
-    from seamline.training.evaluation import experiments, profiles
-    from seamline.training.evaluation.results import Results
-    from seamline.training.evaluation.study import Study
+    from seamline.research.roft import experiments, profiles
+    from seamline.research.roft.baselines import catalogue as baselines
+    from seamline.research.roft.results import Results
+    from seamline.research.roft.study import Study
 
     methods = baselines.methods(baselines.Models())
-    chosen = _chosen(args.names or [*methods, *catalogue.names()], methods)
-    data = args.corpus or _CORPUS
-    test = args.test or (_BOUNDARY_TEXTS if not args.corpus and _BOUNDARY_TEXTS.is_file() else None)
+    every = [name for name, method in methods.items() if not method.on_request]
+    chosen = _chosen(args.names or [*every, *catalogue.names()], methods)
+    fits = args.transfer != "none" or not all(isinstance(c, Profile) for c in chosen.values())
+    data, test = _data(args, fits)
     work = work_folder.announced(args.work)
     study = Study(data, test, work, args.texts or _TEXTS)
     results = Results(args.out, study, [*methods, *catalogue.names()])
@@ -51,8 +59,22 @@ def run(args: argparse.Namespace) -> None:
     print(f"The figures, these tables and the plots are in {args.out}.", file=sys.stderr)
 
 
+def _data(args: argparse.Namespace, fits: bool) -> tuple[Path, Path | None]:
+    """The corpus, and the file that replaces its test split."""
+    test = args.test
+    if not (test or args.corpus) and default_data.BOUNDARY_TEXTS.is_file():
+        test = default_data.BOUNDARY_TEXTS
+    if test and not fits:
+        return args.corpus or default_data.CORPUS, test
+    data = default_data.corpus(args.corpus)
+    if not (test or args.corpus):
+        missing = default_data.BOUNDARY_TEXTS.resolve()
+        print(f"There is no {missing}, so the corpus's test split is scored.", file=sys.stderr)
+    return data, test
+
+
 def _chosen(names: list[str], methods: "dict[str, Method]") -> "dict[str, Method | Profile]":
-    """All are looked up first, lest a misspelt name be found hours into the run."""
+    """All names are looked up first, so that a misspelt one does not end a long run."""
     chosen: dict[str, Method | Profile] = {}
     for name in dict.fromkeys(names):
         if name in methods:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seamline import extras
-from seamline.cli import deep, work_folder
+from seamline.cli import deep, default_data, work_folder
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -64,6 +64,7 @@ def validate(args: argparse.Namespace) -> None:
 
 
 def _prepared(args: argparse.Namespace) -> "Run":
+    corpus = default_data.corpus(args.corpus)
     extras.require("train", "Training")
     from seamline.training import recipe
     from seamline.training.plan import ON_A_BASE, Plan
@@ -81,4 +82,4 @@ def _prepared(args: argparse.Namespace) -> "Run":
     if not args.packages:
         print("Without --packages, no manuals, licences or old books are learnt.", file=sys.stderr)
     profile = Profile(catalogue.locate(base)) if base else None
-    return recipe.prepare(args.corpus, args.packages, work, plan, profile)
+    return recipe.prepare(corpus, args.packages, work, plan, profile)

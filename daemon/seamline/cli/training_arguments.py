@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from seamline.cli import default_data
 from seamline.cli.arguments import command, count
 
-_CORPUS = "a corpus's folder, or one of RoFT's CSV files"
+_CORPUS = f"a corpus's folder, or one of RoFT's CSV files ({default_data.CORPUS})"
 
 
 def add(commands: Any) -> None:
@@ -18,7 +19,7 @@ def add(commands: Any) -> None:
         "--parser",
         type=Path,
         nargs="?",
-        const=Path("../shared/amr"),
+        const=default_data.GRAPHS,
         metavar="DIR",
         help="train the deep check's parser instead, on these AMR graphs",
     )
@@ -32,9 +33,15 @@ def add(commands: Any) -> None:
     for parser in (train, validate):
         _recipe_options(parser)
 
-    score = command(commands, "eval", "evaluate:run", "score profiles and the RoFT paper's methods")
+    score = command(commands, "eval", "evaluate:run", "score profiles, or the papers' methods")
     score.add_argument(
         "names", nargs="*", metavar="NAME", help="a profile or method (by default, all), or `dart`"
+    )
+    score.add_argument(
+        "--documents",
+        type=Path,
+        metavar="FILE",
+        help='score profiles (the active one) on your own documents: {"text", "label"} a line',
     )
     score.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
     score.add_argument("--test", type=Path, metavar="FILE", help="in place of its test split")
@@ -50,9 +57,7 @@ def add(commands: Any) -> None:
 
 
 def _recipe_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--corpus", type=Path, default=Path("../shared/corpus"), metavar="PATH", help=_CORPUS
-    )
+    parser.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
     parser.add_argument("--packages", type=Path, metavar="DIR", help="unpacked manuals and books")
     parser.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints and features")
     parser.add_argument(

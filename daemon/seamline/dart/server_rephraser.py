@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import re
 import urllib.error
 import urllib.request
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,8 @@ _SILENT_SECONDS = 300
 _MOST_BYTES = 1_000_000
 _TEMPERATURE = 0.7
 _TOKENS_A_WORD = 3
+# Ollama forwards these to its own servers, although it is asked on this computer.
+_CLOUD_MODEL = re.compile(r"[-:]cloud(:|\s*$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Server:
     """What comes before /chat/completions."""
     model: str
     may_leave: bool = False
-    """Whether the user has agreed that text goes to this address on another computer."""
+    """Whether the user has agreed that text goes to another computer."""
 
     def require_usable(self) -> None:
         try:
@@ -37,12 +40,21 @@ class Server:
         except ValueError as error:
             message = f"{self.url} is not a server's address: {error}."
             raise SeamlineError("bad_settings", message) from error
-        if not (self.is_local or self.may_leave):
+        if self.text_leaves and not self.may_leave:
+            cause = (
+                f"{self.model} runs in Ollama's cloud and not on this computer"
+                if self.is_local
+                else f"{parts.hostname} is not this computer's loopback address"
+            )
             raise SeamlineError(
                 "bad_settings",
-                f"{parts.hostname} is not this computer's loopback address, so checked text would "
-                "leave it. To agree to that, name the server with --text-may-leave.",
+                f"{cause}, so checked text would leave it. To agree to that, run "
+                "`seamline deep rephraser` with --text-may-leave.",
             )
+
+    @property
+    def text_leaves(self) -> bool:
+        return not self.is_local or bool(_CLOUD_MODEL.search(self.model))
 
     @property
     def is_local(self) -> bool:
@@ -67,6 +79,8 @@ class ServerRephraser:
         # A proxy is another computer.
         proxies = urllib.request.ProxyHandler({} if server.is_local else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
+        # Without this, a reasoning model spends all of max_tokens before it replies.
+        self._options = {"reasoning_effort": "none"}
 
     def replies(self, texts: Sequence[str], attempt: int) -> Iterator[tuple[int, str]]:
         return ((place, self._reply(text, attempt)) for place, text in enumerate(texts))
@@ -79,6 +93,7 @@ class ServerRephraser:
             "temperature": _TEMPERATURE,
             "seed": seed,
             "stream": False,
+            **self._options,
         }
         url = f"{self._server.url.rstrip('/')}/chat/completions"
         headers = {"Content-Type": "application/json"}
@@ -90,6 +105,10 @@ class ServerRephraser:
                 return reply
             cause = "its reply is not text"
         except urllib.error.HTTPError as error:
+            if self._options and error.code in (400, 422):
+                # Some servers refuse an option or a value that they do not know.
+                self._options = {}
+                return self._reply(text, seed)
             # The body is left out, since it may quote the text.
             cause = f"it answered {error.code} {error.reason}"
         except (OSError, HTTPException) as error:

@@ -1,12 +1,11 @@
 """The first stage: reads a corpus split into clean sentences with their authorship."""
 
-import gzip
 import inspect
 import json
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -22,7 +21,8 @@ from seamline.errors import SeamlineError
 from seamline.features import capitals
 from seamline.states import EDITED, HUMAN, MACHINE
 from seamline.text.document import count_words, prepare
-from seamline.training import cache, roft
+from seamline.training import cache, json_lines, roft
+from seamline.training.json_lines import Record
 
 DETAILS = ("family", "group", "source", "domain", "generator")
 _FIELDS = {"text": str, "machine_spans": list, "family": str, "group": str, "source": str}
@@ -31,8 +31,6 @@ _DOUBTFUL = {"prefix_echo", "near_copy"}
 # Shares of a model's version that are the original's words, in their order.
 _GRAMMAR_FIX, _REWORDED, _REWRITTEN = 0.88, 0.8, 0.6
 _VERSIONS = ("polish", "rewrite")
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def split_file(corpus: Path, split: str) -> Path:
 
 
 def read(path: Path, split: str, work: Path) -> list[Text]:
-    records = roft.records(path, split) if is_csv(path) else json_lines(path, require_record)
+    records = roft.records(path, split) if is_csv(path) else json_lines.read(path, require_record)
     return texts_of(records, path.name, work)
 
 
@@ -131,29 +129,8 @@ def texts_of(records: Iterable[Record], name: str, work: Path) -> list[Text]:
     return [text for text in texts if text.sentences]
 
 
-def json_lines(path: Path, require: Callable[[Any], None]) -> Iterator[Record]:
-    """`require` raises ValueError or TypeError for a bad record."""
-    number = 0
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-            for number, line in enumerate(lines, 1):  # noqa: B007
-                if line.strip():
-                    require(record := json.loads(line))
-                    yield record
-    except (ValueError, TypeError) as error:
-        raise SeamlineError("bad_file", f"{path}, line {number}: {error}") from error
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise SeamlineError("bad_file", f"{path} is damaged after line {number}.") from error
-
-
-def require_fields(record: Any, fields: Mapping[str, type]) -> None:
-    for name, kind in fields.items():
-        if not isinstance(record, dict) or not isinstance(record.get(name), kind):
-            raise ValueError(f'"{name}" is missing or is not a {kind.__name__}')
-
-
 def require_record(record: Any) -> None:
-    require_fields(record, _FIELDS)
+    json_lines.require_fields(record, _FIELDS)
     if not all(0 <= start <= end for start, end in record["machine_spans"]):
         raise ValueError("a machine span ends before it starts")
 

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,19 +32,29 @@ _FAMILIES = {
 def records(path: Path, split: str) -> list[dict[str, Any]]:
     """`test` is the published fifth. `train` and `calibration` share the rest by prompt."""
     rows = _rows(path)
-    if len(rows) < 2:
-        raise SeamlineError("bad_file", f"{path} has too few rows to split.")
+    if sum(record is not None for _, record in rows) < 2:
+        raise SeamlineError("bad_file", f"{path} has too few rows of ten sentences to split.")
+    # The authors split first and drop short rows afterwards, so this gives the same test set.
     kept, test = train_test_split(rows, test_size=0.2, random_state=42)
+    part = test if split == "test" else kept
+    # `calibration` is always read along with `train`, which names the rows for both.
+    if split != "calibration" and (short := sorted(line for line, record in part if not record)):
+        logging.warning(
+            f"Rows with fewer than ten sentences are left out of the {split} part of {path}, as "
+            f"in the RoFT paper. They start on these lines: {', '.join(map(str, short))}."
+        )
+    whole = [record for _, record in part if record]
     if split == "test":
-        return list(test)
-    return [r for r in kept if (int(r["group"], 16) % _CALIBRATION > 0) == (split == "train")]
+        return whole
+    return [r for r in whole if (int(r["group"], 16) % _CALIBRATION > 0) == (split == "train")]
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
+def _rows(path: Path) -> list[tuple[int, dict[str, Any] | None]]:
+    """Each row's line, and its record or None if it is short."""
     found, faults = [], []
     for line, row in _numbered(path):
         try:
-            found.append(_record(row))
+            found.append((line, _record(row)))
         except ValueError as error:
             faults.append(f"line {line}: {error}")
     if faults:
@@ -74,14 +85,14 @@ def _numbered(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         raise SeamlineError("bad_file", f"{path}, line {line}: {error}.") from error
 
 
-def _record(row: dict[str, str]) -> dict[str, Any]:
+def _record(row: dict[str, str]) -> dict[str, Any] | None:
     prompt, generated = (
         [" ".join(part.split()) for part in row[column].split(_SEPARATOR) if part.strip()]
         for column in _COLUMNS[:2]
     )
     sentences, onset = (prompt + generated)[:SENTENCES], min(len(prompt), SENTENCES)
     if len(sentences) < SENTENCES:
-        raise ValueError(f"it has {len(sentences)} sentences, not ten")
+        return None
     if not prompt or row["label"].strip() not in (f"{onset - 1}", f"{onset - 1}.0"):
         raise ValueError(f"its label is {row['label']!r}, but the prompt has {onset} sentences")
     text, model = " ".join(sentences), row["model"].strip()

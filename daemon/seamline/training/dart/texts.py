@@ -11,7 +11,7 @@ import numpy as np
 from seamline import states
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_DEEP_WORDS, MIN_DEEP_WORDS
-from seamline.training import corpus
+from seamline.training import corpus, json_lines
 from seamline.training.corpus import Text
 
 HUMAN = "human"
@@ -34,7 +34,7 @@ def draw(data: Path, split: str, count: int, work: Path) -> list[Text]:
     # A text that echoes its prompt is flagged as doubtful, but here the echo is cut off.
     records = (
         {**record, "flags": []}
-        for record in corpus.json_lines(path, corpus.require_record)
+        for record in json_lines.read(path, corpus.require_record)
         if record["source"] in _SOURCES
         and record.get("domain") in _DOMAINS
         and record.get("generator") in ORIGINS

@@ -8,10 +8,10 @@ import torch
 import transformers
 
 from seamline.arrays import Floats, Ints
+from seamline.research.roft.cases import NONE
+from seamline.research.roft.method import Task
 from seamline.training import cache, fine_tuning
 from seamline.training.corpus import Text
-from seamline.training.evaluation.cases import NONE
-from seamline.training.evaluation.method import Task
 
 _QUESTION = (
     "Here are ten sentences, numbered 0 to 9. A person wrote the first ones, and at some point a "

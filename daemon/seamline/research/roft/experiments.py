@@ -9,13 +9,13 @@ import numpy as np
 
 from seamline.arrays import Ints
 from seamline.profiles.profile import Profile
+from seamline.research.roft import figures, profiles
+from seamline.research.roft.cases import NONE
+from seamline.research.roft.figures import Figures
+from seamline.research.roft.method import Method, Task
+from seamline.research.roft.study import Study, texts_of
 from seamline.storage import write_text
 from seamline.training.corpus import Text
-from seamline.training.evaluation import figures, profiles
-from seamline.training.evaluation.cases import NONE
-from seamline.training.evaluation.figures import Figures
-from seamline.training.evaluation.method import Method, Task
-from seamline.training.evaluation.study import Study, texts_of
 
 KINDS = ("domain", "generator")
 

@@ -11,13 +11,13 @@ from seamline.arrays import Floats, Ints
 from seamline.backbones.checksums import sha256
 from seamline.detect.detector import Detector
 from seamline.profiles.profile import Profile
+from seamline.research.roft import cases
+from seamline.research.roft.cases import NONE, Case
+from seamline.research.roft.method import Method, Task
+from seamline.research.roft.study import Study, texts_of
 from seamline.training import cache, corpus, sample, tagger
 from seamline.training.calibrate import DOUBT_RATE, Scored
 from seamline.training.corpus import Text
-from seamline.training.evaluation import cases
-from seamline.training.evaluation.cases import NONE, Case
-from seamline.training.evaluation.method import Method, Task
-from seamline.training.evaluation.study import Study, texts_of
 from seamline.training.views import Views
 
 # A larger perplexity model than this takes hours to read the transfers' texts on a CPU.

@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from seamline.arrays import Floats, Ints
+from seamline.research.roft.cases import NONE
 from seamline.training.corpus import Text
-from seamline.training.evaluation.cases import NONE
 
 TITLES = {"lr": "logistic regression", "gb": "boosted classifier", "gbr": "boosted regressor"}
 

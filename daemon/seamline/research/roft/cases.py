@@ -13,7 +13,7 @@ from seamline.states import HUMAN, MACHINE
 from seamline.text.characters import fold
 from seamline.text.cleaning import clean
 from seamline.text.mapped import Mapped
-from seamline.training import corpus
+from seamline.training import corpus, json_lines
 from seamline.training.corpus import Text
 from seamline.training.roft import SENTENCES
 
@@ -72,11 +72,11 @@ def _labels(onset: int) -> list[int]:
 
 def read(path: Path) -> list[Case]:
     """From lines of `text`, `sentence_starts` and `onset_sentence`, as in the boundary set."""
-    return of_records(corpus.json_lines(path, _require_shape))
+    return of_records(json_lines.read(path, _require_shape))
 
 
 def _require_shape(record: dict[str, Any]) -> None:
-    corpus.require_fields(record, {"text": str, "sentence_starts": list})
+    json_lines.require_fields(record, {"text": str, "sentence_starts": list})
     bounds = [*record["sentence_starts"], len(record["text"])]
     whole = all(type(bound) is int and bound >= 0 for bound in bounds)
     if not whole or len(bounds) != SENTENCES + 1 or bounds != sorted(set(bounds)):

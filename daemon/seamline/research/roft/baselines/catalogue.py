@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from seamline.training.baselines import chat, classifier, detect_gpt, dimensions, sentences
-from seamline.training.baselines.learners import TITLES
-from seamline.training.evaluation.method import Method
+from seamline.research.roft.baselines import chat, classifier, detect_gpt, dimensions, sentences
+from seamline.research.roft.baselines.learners import TITLES
+from seamline.research.roft.method import Method
+
+PHI = "microsoft/phi-1_5"
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,12 @@ def methods(models: Models) -> dict[str, Method]:
         f"{_short(models.chat)}, not GPT-4",
         slow=True,
     )
+    for learner, title in TITLES.items():
+        found[f"phi-{learner}"] = Method(
+            f"Phi-1.5 surprisal + {title}",
+            partial(sentences.by_surprisal, PHI, learner),
+            on_request=True,
+        )
     return {name: replace(method, identity=(models, method.note)) for name, method in found.items()}
 
 

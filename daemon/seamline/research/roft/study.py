@@ -15,10 +15,10 @@ from seamline.detect.format2.views import WholeModelView
 from seamline.errors import SeamlineError
 from seamline.features import surprisal
 from seamline.features.views import View, read_whole
+from seamline.research.roft import cases
+from seamline.research.roft.cases import Case
 from seamline.training import cache, corpus, extract, roft
 from seamline.training.corpus import Text
-from seamline.training.evaluation import cases
-from seamline.training.evaluation.cases import Case
 
 _FEWEST_TEXTS = 20
 

@@ -12,13 +12,13 @@ from sklearn.svm import SVC
 
 from seamline.arrays import Floats, Ints
 from seamline.features.topology import PHD_TOKENS, TLE_TOKENS, phd, tle
+from seamline.research.roft.baselines import learners
+from seamline.research.roft.baselines.alignment import AlignmentKernel
+from seamline.research.roft.cases import NONE
+from seamline.research.roft.method import Task
+from seamline.research.roft.study import Study, texts_of
 from seamline.training import cache, fine_tuning
-from seamline.training.baselines import learners
-from seamline.training.baselines.alignment import AlignmentKernel
 from seamline.training.corpus import Text
-from seamline.training.evaluation.cases import NONE
-from seamline.training.evaluation.method import Task
-from seamline.training.evaluation.study import Study, texts_of
 
 _STEP = 5
 _TOKENS_A_PASS = 510

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from seamline.arrays import Ints
+from seamline.research.roft.study import Study
 from seamline.training.corpus import Text
-from seamline.training.evaluation.study import Study
 
 Keep = Callable[[Text], bool]
 
@@ -33,3 +33,5 @@ class Method:
     """Whether each transfer experiment would take it many minutes more."""
     identity: object = None
     """What else its answers depend on, for the cache."""
+    on_request: bool = False
+    """Whether it runs only when it is named, because its model is large."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from seamline.training.evaluation.experiments import KINDS
-from seamline.training.evaluation.figures import Figures
+from seamline.research.roft.experiments import KINDS
+from seamline.research.roft.figures import Figures
 
 
 def markdown(results: Figures) -> str:

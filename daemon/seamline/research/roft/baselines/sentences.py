@@ -6,10 +6,10 @@ import numpy as np
 
 from seamline.arrays import Floats, Ints
 from seamline.features import surprisal
+from seamline.research.roft.baselines import learners
+from seamline.research.roft.method import Task
 from seamline.training import fine_tuning
-from seamline.training.baselines import learners
 from seamline.training.corpus import Text
-from seamline.training.evaluation.method import Task
 
 _COLUMNS = [surprisal.NAMES.index(f"{kind} surprisal") for kind in ("mean", "deviation of")]
 

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from seamline.errors import SeamlineError
+from seamline.research.roft import plots, tables
+from seamline.research.roft.figures import Figures
+from seamline.research.roft.method import Method
+from seamline.research.roft.study import Study
 from seamline.storage import write_text
 from seamline.training.cache import digest
-from seamline.training.evaluation import plots, tables
-from seamline.training.evaluation.figures import Figures
-from seamline.training.evaluation.method import Method
-from seamline.training.evaluation.study import Study
 
 FORMAT = 1
 

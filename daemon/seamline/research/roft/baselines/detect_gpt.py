@@ -12,10 +12,10 @@ import transformers
 
 from seamline.arrays import Floats, Ints
 from seamline.features.views import read_whole
+from seamline.research.roft.baselines import learners
+from seamline.research.roft.method import Task
 from seamline.training import cache, fine_tuning
-from seamline.training.baselines import learners
 from seamline.training.corpus import Text
-from seamline.training.evaluation.method import Task
 
 TEXTS = 300
 PERTURBATIONS = 4

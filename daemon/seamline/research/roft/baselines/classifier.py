@@ -11,10 +11,10 @@ from torch import Tensor
 
 from seamline.arrays import Ints
 from seamline.progress import track
+from seamline.research.roft.cases import NONE
+from seamline.research.roft.method import Task
 from seamline.training import fine_tuning
 from seamline.training.corpus import Text
-from seamline.training.evaluation.cases import NONE
-from seamline.training.evaluation.method import Task
 
 EPOCHS = 3
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 
 from seamline.arrays import Floats, Ints
-from seamline.training.evaluation.cases import NONE
+from seamline.research.proportions import wilson
+from seamline.research.roft.cases import NONE
 
 Figures = dict[str, Any]
 
@@ -19,15 +19,10 @@ def scored(truth: Ints, found: Ints) -> Figures:
     resampled = np.random.default_rng(0).choice(misses**2, (_RESAMPLES, len(misses))).mean(axis=1)
     return {
         "texts": len(truth),
-        "acc": _share(misses == 0),
-        "soft_acc1": _share(misses <= 1),
+        "acc": _figure(*wilson(misses == 0)),
+        "soft_acc1": _figure(*wilson(misses <= 1)),
         "mse": _figure(np.mean(misses**2), *np.quantile(resampled, [0.025, 0.975])),
     }
-
-
-def _share(hits: Ints) -> Figures:
-    interval = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
-    return _figure(hits.mean(), *interval)
 
 
 def _figure(*values: Any) -> Figures:

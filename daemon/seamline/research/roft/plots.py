@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from seamline.training.evaluation.cases import NONE
-from seamline.training.evaluation.figures import Figures
+from seamline.research.roft.cases import NONE
+from seamline.research.roft.figures import Figures
 
 
 def confusion(method: Figures, path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Scores a profile on labelled documents."""

@@ -1,0 +1,1 @@
+"""The RoFT paper's experiments, on its own methods and on profiles."""

@@ -1,1 +1,0 @@
-"""`seamline eval`: the RoFT paper's experiments, on its methods and on profiles."""
