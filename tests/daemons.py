@@ -3,6 +3,7 @@
 import contextlib
 import hmac
 import json
+import os
 import secrets
 import time
 
@@ -11,6 +12,9 @@ from websockets.sync.client import connect
 
 from seamline.service import lifecycle, pairing
 
+# `worker_paused` must not pass for a freeze. The tests of the limit set their own.
+os.environ["SEAMLINE_FROZEN_SECONDS"] = "600"
+
 
 def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
@@ -18,6 +22,13 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
     return value
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def worker():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
-from daemons import Client, eventually, trusted, worker, worker_paused
+from daemons import Client, eventually, has_ended, trusted, worker, worker_paused
 from samples import HUMAN, MIXED, ROOT, long_text
 from seamline import limits
 from seamline.service import lifecycle, protocol
@@ -194,9 +194,10 @@ def test_a_port_in_use_is_named_if_asked_for_and_avoided_if_not(daemon, home, cl
     assert lifecycle.start().port != daemon.port
 
 
-def test_the_worker_does_not_outlive_a_killed_daemon(home, cli):
+def test_even_a_frozen_worker_does_not_outlive_a_killed_daemon(home, cli):
     cli("models", "use", "fast")
     process = worker()
+    process.suspend()
     process.parent().kill()
-    eventually(lambda: not process.is_running() or process.status() == "zombie")
+    eventually(lambda: has_ended(process))
     assert "stopped" in cli("status")[1]

@@ -129,3 +129,31 @@ def test_a_later_choice_wins_over_one_that_is_still_downloading(hub):
         assert client.ending()["error"]["code"] == "cancelled"
         assert client.ending()["id"] == "second"
     assert (daemon.health()["switching_to"], daemon.health()["model"]) == (None, "fast")
+
+
+def test_cancelling_a_switch_or_removing_its_model_stops_the_download(hub, tmp_path):
+    catalogue.use("fast")
+    hub.fault = "silent"
+    daemon = lifecycle.start()
+
+    def switch(client, id):
+        hub.requests = []
+        client.send(type="use_model", id=id, name="balanced")
+        eventually(lambda: ("model.safetensors", 0) in hub.requests)
+
+    def ending(client):
+        message = client.ending()
+        eventually(lambda: not daemon.health()["downloads"])
+        state = [daemon.health()[field] for field in ("model", "switching_to", "message")]
+        assert (message["error"]["code"], state) == ("cancelled", ["fast", None, None])
+        return message["id"]
+
+    with trusted(daemon.port) as client:
+        switch(client, "first")
+        client.send(type="cancel", id="first")
+        assert ending(client) == "first"
+        # It can begin only once the first has let go of the files.
+        switch(client, "second")
+        assert seamline("models", "remove", "balanced")[0] == 0
+        assert ending(client) == "second"
+    assert not list((tmp_path / "cache").rglob("*.json"))

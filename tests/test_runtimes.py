@@ -1,11 +1,14 @@
+import os
 import queue
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
+from pydantic import TypeAdapter
 
 import seamline
+from daemons import eventually, trusted
 from samples import HUMAN, MIXED, long_text
 from seamline.backbones import causal_loading, causal_torch, runtimes
 from seamline.backbones.onnx_session import open_session
@@ -17,7 +20,7 @@ from seamline.features import encoder
 from seamline.features.hidden_states import by_token
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
-from seamline.service import worker
+from seamline.service import lifecycle, worker, worker_messages, worker_models
 from seamline.training.precisions import threshold_rise
 
 EVERY = ["onnx", "full", "half", "int8", "nf4"]
@@ -134,7 +137,7 @@ def test_a_model_that_does_not_fit_loads_on_the_cpu_and_says_so(balanced, monkey
 def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeypatch):
     detector = Detector(balanced.profile, [Runtime("cpu", "full"), ON_THE_CPU])
     monkeypatch.setattr(causal_torch.TorchCausalModel, "states", run_out_of_memory)
-    monkeypatch.setattr(worker, "Detector", lambda _: detector)
+    monkeypatch.setattr(worker_models, "Detector", lambda *_: detector)
     said, texts = [], {"a": MIXED, "b": long_text(100)}
     process = worker.Worker(queue.SimpleQueue(), said.append)
     for id, text in texts.items():
@@ -146,6 +149,7 @@ def test_checks_that_run_out_of_memory_are_answered_on_the_cpu(balanced, monkeyp
     assert {e["id"]: e["result"] for e in said if e["type"] == "result"} == {
         id: balanced.check(text) for id, text in texts.items()
     }
+    assert TypeAdapter(list[worker_messages.Event]).validate_python(said) == said
     (moved,) = [event for event in said if event["type"] == "loaded"]
     state = {"status": "ready", "downloads": {}, "deep": "installed"} | moved
     menu = " ".join(item.text for item in tray_menu.items(state, [], False, None))
@@ -183,6 +187,19 @@ def test_a_gpu_whose_results_are_not_numbers_is_given_up(fast, gpu):
     detector = Detector(fast.profile, [Runtime("cuda"), ON_THE_CPU])
     assert detector.check(MIXED) == fast.check(MIXED)
     assert "not numbers" in detector.placement.notice
+
+
+def test_a_gpu_that_takes_the_worker_down_is_left_for_the_cpu(home, tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text("import os; os._exit(134)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("SEAMLINE_DEVICE", "cuda")
+    catalogue.use("fast")
+    daemon = lifecycle.start()
+    eventually(lambda: "exit status 134" in (daemon.health()["message"] or ""))
+    with trusted(daemon.port) as client:
+        assert client.check(MIXED)["result"]["verdict"] == "mixed"
+    assert daemon.health()["device"] == "cpu"
+    assert "while it was using the GPU" in daemon.health()["message"]
 
 
 def test_a_torch_that_cannot_start_leaves_the_cpu_and_says_so(monkeypatch, caplog):

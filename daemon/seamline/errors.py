@@ -34,3 +34,8 @@ class SeamlineError(Exception):
 
     def to_dict(self) -> dict[str, str]:
         return {"code": self.code, "message": self.message}
+
+
+def summary(error: BaseException) -> str:
+    """Another library's error in one line, to be quoted in a message."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -22,6 +22,7 @@ from pathlib import Path
 from huggingface_hub import constants, get_session
 
 from seamline.backbones.checksums import File, is_whole
+from seamline.errors import summary
 
 _SILENT_SECONDS = 60
 _TICK_SECONDS = 0.2
@@ -158,7 +159,7 @@ def _respell_socks_proxies() -> None:
 def _explained(error: Exception) -> OSError:
     if isinstance(error, OSError):
         return OSError(error.strerror or str(error))
-    cause = str(error).strip().partition("\n")[0] or type(error).__name__
     # Its address may hold a password, so it is not given.
     proxied = urllib.request.getproxies().keys() & {"http", "https", "all"}
-    return OSError(f"the connection failed ({cause}){', with a proxy set' if proxied else ''}")
+    way = "the connection, for which a proxy is set," if proxied else "the connection"
+    return OSError(f"{way} failed ({summary(error)})")

@@ -13,7 +13,7 @@ from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from seamline.backbones.checksums import File, is_whole, sha256
 from seamline.backbones.download import download
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, summary
 
 _WEIGHTS = "model.safetensors"
 _SHARDS = f"{_WEIGHTS}.index.json"
@@ -162,6 +162,6 @@ def pin(name: str) -> tuple[str, dict[str, File]]:
         ) from error
     except Exception as error:
         # The hub's client passes on the errors of whichever HTTP library it uses.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise SeamlineError("model_unavailable", f"{name} cannot be fetched: {cause}") from error
+        message = f"{name} cannot be fetched: {summary(error)}"
+        raise SeamlineError("model_unavailable", message) from error
     return commit, {file: File(sha256(path), path.stat().st_size) for file, path in found.items()}

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from seamline import extras, settings
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, summary
 
 ONNX, FULL = "onnx", "full"
 QUANTIZED = ("int8", "nf4")
@@ -89,10 +89,6 @@ def _is_present(device: str) -> bool:
     if device == "cuda":
         return torch.cuda.is_available()
     return device == "cpu" or torch.backends.mps.is_available()
-
-
-def summary(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def is_out_of_memory(error: Exception) -> bool:

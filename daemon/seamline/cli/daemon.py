@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from seamline.desktop import launchers, opening
+from seamline.errors import SeamlineError
 from seamline.service import client, lifecycle, pairing_codes
 
 
@@ -20,7 +21,12 @@ def serve(args: argparse.Namespace) -> None:
 
 def start(_: argparse.Namespace) -> None:
     daemon = lifecycle.start()
-    health = daemon.health()
+    try:
+        health = daemon.health()
+    except SeamlineError:
+        print("The daemon does not answer, so it is started anew.", file=sys.stderr)
+        lifecycle.stop()
+        health = (daemon := lifecycle.start()).health()
     print(f"Seamline is running on 127.0.0.1:{daemon.port}, with the model `{health['model']}`.")
     if health["message"]:
         print(health["message"], file=sys.stderr)

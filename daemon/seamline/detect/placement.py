@@ -10,7 +10,7 @@ from seamline import settings
 from seamline.backbones import runtimes
 from seamline.backbones.runtimes import Runtime
 from seamline.detect.judgement import Judge
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, summary
 from seamline.features.columns import Rows, columns
 from seamline.features.views import Tokens, View
 from seamline.profiles.profile import Profile
@@ -89,7 +89,7 @@ def _blaming_the_device() -> Iterator[None]:
         raise
     except Exception as error:
         # bitsandbytes raises a plain Exception, and torch anything from TypeError to OSError.
-        raise DeviceError(runtimes.summary(error)) from error
+        raise DeviceError(summary(error)) from error
 
 
 def by_the_settings(profile: Profile) -> list[Runtime]:

@@ -52,7 +52,7 @@ def create(service: Service) -> ASGIApp:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         service.supervisor.start()
         yield
-        await asyncio.gather(service.supervisor.close(), service.deep.close())
+        await service.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import seamline
-from seamline.service import protocol
+from seamline.service import protocol, worker_process
 from seamline.service.deep_queue import DeepQueue
 from seamline.service.pairing_codes import PairingCodes
 from seamline.service.supervisor import Supervisor
@@ -19,6 +19,9 @@ class Service:
         self.codes = PairingCodes(port, secret)
         self.no_tray: str | None = "It was started without one, by `seamline serve`."
         """Why no tray icon is showing, and the remedy."""
+
+    async def close(self) -> None:
+        await worker_process.end([self.supervisor.worker, self.deep.worker, *self.batches])
 
     def state(self) -> dict[str, Any]:
         return self.supervisor.state() | {"deep": self.deep.state()}

@@ -1,17 +1,17 @@
 """Deep checks, one at a time. Each has a process of its own, apart from the ordinary checks'."""
 
-import asyncio
 import itertools
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from seamline import extras
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_DEEP_CHECKS, require_within_limit
-from seamline.service import protocol
+from seamline.service import failures, protocol
 from seamline.service.protocol import Listener
+from seamline.service.worker_messages import DeepEvent, DeepOrder
 from seamline.service.worker_process import WorkerProcess
 
 State = Literal["missing", "installing", "installed"]
@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class _Job:
-    request: protocol.DeepCheck | protocol.InstallDeep
+    request: DeepOrder
     listener: Listener
 
 
@@ -33,14 +33,14 @@ class DeepQueue:
         self._jobs: dict[str, _Job] = {}
         """The first is running."""
         self._tickets = (f"deep {number}" for number in itertools.count())
-        self._worker: WorkerProcess | None = None
+        self.worker: WorkerProcess[DeepOrder, DeepEvent] | None = None
 
     def state(self) -> State:
         if any(job.request["type"] == "install_deep" for job in list(self._jobs.values())):
             return "installing"
         return "installed" if extras.installed("dart") else "missing"
 
-    def submit(self, request: protocol.DeepCheck | protocol.InstallDeep, listener: Listener) -> str:
+    def submit(self, request: DeepOrder, listener: Listener) -> str:
         """Return the request's ticket, or raise if it is refused."""
         if request["type"] == "deep_check":
             require_within_limit(length := len(request["text"]))
@@ -58,36 +58,31 @@ class DeepQueue:
     def cancel(self, ticket: str) -> None:
         self._fail(ticket, SeamlineError("cancelled", "The deep check was cancelled."))
 
-    async def close(self) -> None:
-        if worker := self._worker:
-            worker.task.cancel()
-            await asyncio.wait([worker.task])
-
     def _go_on(self) -> None:
-        if self._jobs and not self._worker:
+        if self._jobs and not self.worker:
             ticket, job = next(iter(self._jobs.items()))
-            self._worker = WorkerProcess(
+            self.worker = WorkerProcess(
                 "seamline.service.deep_worker",
                 lambda event: self._receive(ticket, event),
                 lambda cause: self._crashed(ticket, cause),
             )
-            self._worker.send(job.request)
+            self.worker.send(job.request)
         self._on_change()
 
-    def _receive(self, ticket: str, event: Any) -> None:
+    def _receive(self, ticket: str, event: DeepEvent) -> None:
         if not (job := self._jobs.get(ticket)):
             return
         if event["type"] != "progress":
-            if self._worker and ticket == next(iter(self._jobs)):
-                self._worker.task.cancel()
-                self._worker = None
+            if self.worker and ticket == next(iter(self._jobs)):
+                self.worker.task.cancel()
+                self.worker = None
             del self._jobs[ticket]
             self._go_on()
         job.listener(event)
 
     def _crashed(self, ticket: str, cause: str) -> None:
-        _log.error(message := f"The deep check's process stopped ({cause}). Try again.")
-        self._fail(ticket, SeamlineError("worker_crashed", message))
+        _log.error(failure := failures.stopped("The deep check's process", cause))
+        self._fail(ticket, failure)
 
     def _fail(self, ticket: str, failure: SeamlineError) -> None:
         if job := self._jobs.get(ticket):

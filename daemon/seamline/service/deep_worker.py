@@ -2,16 +2,17 @@
 
 import queue
 import sys
-from typing import Any
+from collections.abc import Callable
 
 import psutil
 
 from seamline.dart import installing
 from seamline.service import pages, protocol, worker_channel
-from seamline.service.worker_channel import Emit
+from seamline.service.failures import explain
+from seamline.service.worker_messages import DeepEvent, DeepOrder
 
 
-def _answer(order: Any, emit: Emit) -> protocol.DaemonMessage:
+def _answer(order: DeepOrder, emit: Callable[[DeepEvent], None]) -> DeepEvent:
     id, told = order["id"], -1
     if order["type"] == "install_deep":
         emit(protocol.progress(id, "installing"))
@@ -42,14 +43,14 @@ def main() -> None:
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     else:
         psutil.Process().nice(19)
-    orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    orders: queue.SimpleQueue[DeepOrder] = queue.SimpleQueue()
     emit = worker_channel.connect(orders.put)
     while True:
         order = orders.get()
         try:
             emit(_answer(order, emit))
         except Exception as failure:
-            emit(protocol.error(order["id"], worker_channel.explain(failure)))
+            emit(protocol.error(order["id"], explain(failure)))
 
 
 if __name__ == "__main__":

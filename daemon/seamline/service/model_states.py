@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any
 
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.service import protocol
-from seamline.service.worker_process import Order
+from seamline.service.worker_messages import Coming, ModelState, Order, Stopped
 
 _COMING = ("downloading", "loading")
 _log = logging.getLogger(__name__)
@@ -17,8 +16,8 @@ class ModelStates:
     """settings.json names the active model, and is changed only once the new one has loaded."""
 
     def __init__(self, send: Callable[[Order], None]) -> None:
-        self.states: dict[str, dict[str, Any]] = {}
-        """The worker's last word on each: downloading, loading, loaded or failed."""
+        self.states: dict[str, ModelState] = {}
+        """The worker's last word on each."""
         self.wanted: str | None = None
         self.problem: str | None = None
         """Why the last switch failed."""
@@ -26,7 +25,7 @@ class ModelStates:
         self._waiting: list[tuple[str, protocol.Listener]] = []
 
     def stage(self, model: str) -> str:
-        return str(self.states.get(model, {}).get("type", "idle"))
+        return self.states[model]["type"] if model in self.states else "idle"
 
     @property
     def busy(self) -> bool:
@@ -37,7 +36,12 @@ class ModelStates:
 
     def load(self, model: str) -> None:
         if self.stage(model) not in (*_COMING, "loaded"):
-            self.states[model] = {"type": "loading" if self.has_arrived(model) else "downloading"}
+            self.states[model] = Coming(
+                type="loading" if self.has_arrived(model) else "downloading",
+                model=model,
+                done=0,
+                total=0,
+            )
             self._send({"type": "load", "model": model})
 
     def switch(self, model: str, id: str, listener: protocol.Listener) -> None:
@@ -50,18 +54,37 @@ class ModelStates:
         if self.stage(model) == "loaded":
             self._commit(model)
 
-    def receive(self, event: dict[str, Any]) -> None:
-        model = event["model"]
-        self.states[model] = event
-        if event["type"] not in _COMING:
-            _log.info("Model %s: %s", model, event["message"] or "ready")
-        if model != self.wanted:
+    def cancel_switch(self, id: str, listener: protocol.Listener) -> None:
+        """The switch and its download go on if another client has asked for them too."""
+        if (id, listener) not in self._waiting:
             return
+        self._waiting.remove((id, listener))
+        if self.wanted and not self._waiting:
+            self._send({"type": "stop_download", "model": self.wanted})
+            self.wanted = None
+        listener(protocol.error(id, SeamlineError("cancelled", "The switch was cancelled.")))
+
+    def receive(self, event: ModelState | Stopped) -> None:
+        model = event["model"]
+        if event["type"] == "stopped":
+            self.states.pop(model, None)
+            # It was chosen again while the order to stop was on its way.
+            if model == self.wanted:
+                self.load(model)
+            return
+        self.states[model] = event
         if event["type"] == "loaded":
-            self._commit(model)
+            _log.info("Model %s: %s", model, event["message"] or "ready")
+            if model == self.wanted:
+                self._commit(model)
         elif event["type"] == "failed":
-            self._fail(SeamlineError(event["code"], event["message"]))
-        else:
+            _log.info("Model %s: %s", model, event["message"])
+            if event["code"] == "cancelled":
+                # The user removed it, which is no fault to report.
+                del self.states[model]
+            if model == self.wanted:
+                self._fail(SeamlineError(event["code"], event["message"]))
+        elif model == self.wanted:
             for id, listener in self._waiting:
                 listener(protocol.progress(id, event["type"], event["done"], event["total"]))
 
@@ -86,7 +109,8 @@ class ModelStates:
             self._end(None)
 
     def _fail(self, failure: SeamlineError) -> None:
-        self.problem = f"The switch to `{self.wanted}` failed. {failure.message}"
+        if failure.code != "cancelled":
+            self.problem = f"The switch to `{self.wanted}` failed. {failure.message}"
         self._end(failure)
 
     def _end(self, failure: SeamlineError | None) -> None:

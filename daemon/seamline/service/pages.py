@@ -24,7 +24,7 @@ def read(id: str, markup: str) -> protocol.Page:
     return {"type": "page", "id": id, "texts": texts}
 
 
-def contents(request: protocol.Check | protocol.DeepCheck) -> Contents:
+def contents(request: protocol.Text) -> Contents:
     """Raise unless the request's blocks, if it has any, hold all of its text."""
     text, done = request["text"], 0
     if "blocks" not in request:

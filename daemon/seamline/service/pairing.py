@@ -8,9 +8,9 @@ from typing import Literal
 
 from filelock import FileLock
 
+from seamline import storage
 from seamline.errors import SeamlineError
 from seamline.settings import config_folder
-from seamline.storage import write_text
 
 FORMAT = 1
 
@@ -26,10 +26,12 @@ def secret_file() -> Path:
 def secret() -> str:
     """Read the secret, making it on first use."""
     path = secret_file()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            write_text(path, json.dumps({"format": FORMAT, "secret": secrets.token_hex(32)}), 0o600)
+    with storage.writing(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                new = {"format": FORMAT, "secret": secrets.token_hex(32)}
+                storage.write_text(path, json.dumps(new), 0o600)
     try:
         path.chmod(0o600)
         stored = json.loads(path.read_bytes())

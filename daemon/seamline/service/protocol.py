@@ -42,22 +42,21 @@ class Block(Span):
     role: Role
 
 
-class Check(TypedDict):
+class Text(TypedDict):
+    id: Name
+    text: str
+    blocks: NotRequired[list[Block]]
+    quotations: NotRequired[bool]
+
+
+class Check(Text):
     type: Literal["check"]
-    id: Name
-    text: str
-    blocks: NotRequired[list[Block]]
     model: NotRequired[Name | None]
-    quotations: NotRequired[bool]
 
 
-class DeepCheck(TypedDict):
+class DeepCheck(Text):
     type: Literal["deep_check"]
-    id: Name
-    text: str
-    blocks: NotRequired[list[Block]]
     spans: NotRequired[list[Span]]
-    quotations: NotRequired[bool]
 
 
 class ReadPage(TypedDict):
@@ -174,7 +173,6 @@ class File(TypedDict):
     id: str
     name: str
     content: str
-    """In Base64 for a zip."""
 
 
 class Pong(TypedDict):

@@ -10,9 +10,11 @@ from logging.handlers import RotatingFileHandler
 
 import uvicorn
 
+from seamline import settings, storage
 from seamline.errors import SeamlineError
-from seamline.limits import MAX_CONNECTIONS, MAX_MESSAGE_BYTES
+from seamline.limits import MAX_MESSAGE_BYTES
 from seamline.service import app, lifecycle, pairing
+from seamline.service.connections import BriefConnection
 from seamline.service.core import Service
 from seamline.settings import DEFAULT_PORT
 
@@ -26,11 +28,10 @@ class Server:
         self._listener, self._loop = listener, asyncio.new_event_loop()
         config = uvicorn.Config(
             app.create(self.service),
+            http=BriefConnection,
             ws="websockets-sansio",
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,
-            # Beyond the websockets, this bounds connections that never finish a request.
-            limit_concurrency=MAX_CONNECTIONS * 4,
             timeout_graceful_shutdown=2,
             # Below this level the websocket library logs the frames, and so the checked text.
             log_level="warning",
@@ -57,14 +58,19 @@ class Server:
 @contextlib.contextmanager
 def opened(port: int | None = None, quiet: bool = False) -> Iterator[Server]:
     """With no `port`, take the usual one, or any if that is in use."""
+    # A bad value is refused here, and not at each connection.
+    settings.frozen_seconds()
     with lifecycle.sole_daemon(), _listen(port) as listener:
         start_log(quiet)
         yield Server(listener)
 
 
 def start_log(quiet: bool) -> None:
-    lifecycle.log_file().parent.mkdir(parents=True, exist_ok=True)
-    file = RotatingFileHandler(lifecycle.log_file(), "a", LONGEST_LOG, OLD_LOGS, "utf-8")
+    with storage.writing(path := lifecycle.log_file()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(path, "a", LONGEST_LOG, OLD_LOGS, "utf-8")
+    # On a full disk a line is lost, where it would print a traceback.
+    logging.raiseExceptions = False
     handlers: list[logging.Handler] = [file] if quiet else [file, logging.StreamHandler()]
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers

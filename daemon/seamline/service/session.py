@@ -6,7 +6,7 @@ import secrets
 import seamline
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHARACTERS
-from seamline.service import pairing, protocol, reports
+from seamline.service import failures, pairing, protocol, reports
 from seamline.service.batch_process import BatchProcess
 from seamline.service.core import Service
 from seamline.service.deep_queue import DeepQueue
@@ -38,7 +38,8 @@ class Session:
                 self._serve(message)
             else:
                 self._shake_hands(message)
-        except SeamlineError as failure:
+        except Exception as error:
+            failure = failures.explain(error)
             id = failure.id if isinstance(failure, protocol.MalformedError) else id
             # An error under the id of a running check would pass for the end of that check.
             self._send(protocol.error(None if id in self._tickets else id, failure))
@@ -87,6 +88,8 @@ class Session:
             if id in self._tickets:
                 holder, ticket = self._tickets[id]
                 holder.cancel(ticket)
+            else:
+                self._supervisor.cancel_switch(id, self._send)
         elif id in self._tickets:
             raise SeamlineError("bad_request", f"The id {id!r} belongs to a running check.")
         elif message["type"] == "check":

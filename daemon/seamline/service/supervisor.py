@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,15 @@ from seamline.errors import SeamlineError
 from seamline.limits import MAX_CHECKS, require_within_limit
 from seamline.profiles import catalogue
 from seamline.report import wording
-from seamline.service import pages, protocol
+from seamline.service import failures, pages, protocol
 from seamline.service.model_states import ModelStates
 from seamline.service.protocol import Listener
-from seamline.service.worker_process import Order, WorkerProcess
+from seamline.service.worker_messages import Event, Order, Reply
+from seamline.service.worker_process import WorkerProcess
 from seamline.settings import Settings
+
+_ON_THE_CPU = {"SEAMLINE_DEVICE": "cpu", "SEAMLINE_PRECISION": "auto"}
+_LEFT_THE_GPU = "The worker stopped while it was using the GPU, so checks now run on the CPU."
 
 _log = logging.getLogger(__name__)
 
@@ -37,21 +41,17 @@ class Supervisor:
         self.models = ModelStates(self._send)
         self._checks: dict[str, _Check] = {}
         self._tickets = itertools.count()
-        self._worker: WorkerProcess | None = None
+        self.worker: WorkerProcess[Order, Event] | None = None
         self._idle_timer: asyncio.TimerHandle | None = None
         self._unload_when_done = False
         self._crash: str | None = None
+        self._on_the_gpu = self._gpu_failed = False
 
     def start(self) -> None:
         # Whatever is wrong with the settings or the model is reported by `state` and by each check.
         with contextlib.suppress(SeamlineError):
             self.models.load(Settings.load().model)
         self._changed()
-
-    async def close(self) -> None:
-        if worker := self._worker:
-            self._retire()
-            await asyncio.wait([worker.task])
 
     def submit(self, request: protocol.Check, listener: Listener) -> str:
         """Return the check's ticket, or raise if it is refused."""
@@ -83,13 +83,17 @@ class Supervisor:
 
     def cancel(self, ticket: str) -> None:
         self._fail(ticket, SeamlineError("cancelled", "The check was cancelled."))
-        if self._worker:
-            self._worker.withdraw(ticket)
+        if self.worker:
+            self.worker.withdraw(ticket)
         self._changed()
 
     def use(self, model: str, id: str = "", listener: Listener = lambda _: None) -> None:
         self._unload_when_done = False
         self.models.switch(model, id, listener)
+        self._changed()
+
+    def cancel_switch(self, id: str, listener: Listener) -> None:
+        self.models.cancel_switch(id, listener)
         self._changed()
 
     def unload(self) -> None:
@@ -105,47 +109,64 @@ class Supervisor:
         except SeamlineError as error:
             return state | {"status": "failed", "message": error.message, "downloads": {}}
         states = dict(self.models.states)
-        known = states.get(model, {"type": "failed" if self._crash else "idle"})
+        known: Mapping[str, Any] = states.get(model) or {
+            "type": "failed" if self._crash else "idle"
+        }
+        notice = (
+            known.get("message") or self._crash or (_LEFT_THE_GPU if self._gpu_failed else None)
+        )
         status = {"downloading": "loading", "loaded": "ready"}.get(known["type"], known["type"])
         return state | {
             "status": "working" if self._checks and status == "ready" else status,
             "model": model,
             "device": known.get("device"),
             "precision": known.get("precision"),
-            "message": self.models.problem or known.get("message") or self._crash,
+            "message": self.models.problem or notice,
             "switching_to": self.models.wanted,
             "downloads": {
-                name: round(other.get("done", 0) / other.get("total", 1), 2)
+                name: round(other["done"] / (other["total"] or 1), 2)
                 for name, other in states.items()
                 if other["type"] == "downloading"
             },
         }
 
     def _send(self, order: Order) -> None:
-        if not self._worker:
-            self._worker = WorkerProcess("seamline.service.worker", self._receive, self._crashed)
+        if not self.worker:
+            module, variables = "seamline.service.worker", _ON_THE_CPU if self._gpu_failed else {}
+            self.worker = WorkerProcess(module, self._receive, self._crashed, variables)
             self._crash = None
-        self._worker.send(order)
+        self.worker.send(order)
 
-    def _receive(self, event: Any) -> None:
-        if "model" in event:
-            self.models.receive(event)
-            if event["type"] == "loaded" and event["downloaded"]:
-                self.models.drop_all_but(event["model"], self.state()["model"])
-        elif check := self._checks.get(ticket := event["id"]):
-            if event["type"] == "result":
-                event["result"]["stands_in_for"] = check.stands_in_for
-                event["summary"] = wording.summarize(check.text, event["result"])
-            if event["type"] != "progress":
-                del self._checks[ticket]
-            check.listener(event | {"id": check.id})
+    def _receive(self, event: Event) -> None:
+        match event["type"]:
+            case "using_gpu":
+                self._on_the_gpu = True
+            case "progress" | "result" | "page" | "error":
+                self._relay(event)
+            case _:
+                self.models.receive(event)
+        if event["type"] == "loaded" and event["downloaded"]:
+            self.models.drop_all_but(event["model"], self.state()["model"])
         if event["type"] != "progress":
             self._changed()
 
+    def _relay(self, reply: Reply) -> None:
+        if not (check := self._checks.get(ticket := str(reply["id"]))):
+            return
+        reply["id"] = check.id
+        if reply["type"] == "result":
+            reply["result"]["stands_in_for"] = check.stands_in_for
+            summary = wording.summarize(check.text, reply["result"])
+            check.listener({**reply, "summary": summary})
+        else:
+            check.listener(reply)
+        if reply["type"] != "progress":
+            del self._checks[ticket]
+
     def _crashed(self, cause: str) -> None:
-        self._crash = f"Seamline's worker stopped ({cause}). The next check starts a new one."
-        _log.error(self._crash)
-        self._worker, failure = None, SeamlineError("worker_crashed", self._crash)
+        _log.error(failure := failures.stopped("Seamline's worker", cause))
+        self.worker, self._crash = None, failure.message
+        self._gpu_failed |= self._on_the_gpu
         self.models.worker_ended(failure)
         for ticket in list(self._checks):
             self._fail(ticket, failure)
@@ -161,15 +182,16 @@ class Supervisor:
         if not self._checks and not self.models.busy:
             if self._unload_when_done:
                 self._retire()
-            elif self._worker and (minutes := _idle_minutes()):
+            elif self.worker and (minutes := _idle_minutes()):
                 self._idle_timer = asyncio.get_running_loop().call_later(60 * minutes, self.unload)
         self.on_change()
 
     def _retire(self) -> None:
-        if self._worker:
+        if self.worker:
             _log.info("The models are unloaded.")
-            self._worker.task.cancel()
-        self._worker, self._unload_when_done = None, False
+            self.worker.task.cancel()
+        self.worker, self._unload_when_done = None, False
+        self._on_the_gpu = self._gpu_failed = False
         self.models.worker_ended()
 
 
