@@ -172,10 +172,11 @@ def test_memory_is_flat_over_a_thousand_checks(client, daemon):
 
 def test_the_documented_client_messages_are_valid():
     lines = (ROOT / "docs" / "protocol.md").read_text().splitlines()
-    kinds = {protocol.parse(line[2:])["type"] for line in lines if line.startswith('→ {"type"')}
-    assert kinds == set(
+    # A report's example leaves out the result.
+    sent = [line[2:] for line in lines if line.startswith('→ {"type"') and "{…}" not in line]
+    assert {protocol.parse(message)["type"] for message in sent} == set(
         "hello pair auth check deep_check install_deep cancel list_models use_model unload "
-        "new_code".split()
+        "new_code read_page ping".split()
     )
 
 

@@ -65,7 +65,8 @@ def test_a_long_check_ends_while_three_clients_loop_short_ones(daemon):
         count = 0
         with trusted(daemon.port) as ours:
             while not ended.is_set():
-                assert ours.check(f"{name} {(count := count + 1)}. {HUMAN}")["type"] == "result"
+                count += 1
+                assert ours.check(f"{name} {count}. {HUMAN}")["type"] == "result"
         return count
 
     with ThreadPoolExecutor() as pool, trusted(daemon.port) as ours:
