@@ -10,6 +10,7 @@ from pathlib import Path
 
 import huggingface_hub
 import pytest
+from filelock import FileLock
 
 import hubs
 from daemons import eventually
@@ -112,6 +113,20 @@ def test_removing_a_model_stops_all_who_download_it_while_the_server_is_silent(h
         models.remove(hub.spec.name, hub.spec.files)
         assert [each.exception(30).code for each in downloads] == ["cancelled"] * 2
     assert not list(models.root().rglob("*.part"))
+
+
+def test_another_programs_stuck_download_is_not_waited_for_without_end(hub, monkeypatch):
+    monkeypatch.setattr(models, "_STALLED_SECONDS", 0.1)
+    with (
+        FileLock(hub.spec.own_folder() / "download.lock"),
+        pytest.raises(SeamlineError, match="another program began to download it, and is stuck"),
+    ):
+        hub.spec.fetch()
+
+
+def test_a_conversion_that_finds_the_disk_full_says_so(tmp_path):
+    with pytest.raises(SeamlineError, match=r"could not be converted.* the disk is full"):
+        converted.ensure([tmp_path / "graph.onnx"], lambda: Path("/dev/full").write_text("graph"))
 
 
 def test_a_converted_file_with_no_checksum_is_made_again_once(tmp_path):

@@ -19,6 +19,9 @@ _WEIGHTS = "model.safetensors"
 _SHARDS = f"{_WEIGHTS}.index.json"
 _LOCK, _WANTED = "download.lock", "download.wanted"
 _STOP_SECONDS = 30
+_POLL_SECONDS = 0.2
+# Longer than a download waits for a busy server.
+_STALLED_SECONDS = 600
 
 Watch = Callable[[int, int], None]
 """Is told the bytes that have arrived, and the bytes in all. Raising stops the download."""
@@ -71,7 +74,7 @@ def fetch(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _WANTED).touch()
-        with _sole_download(folder, lambda: tell(_arrived(folder, files))):
+        with _sole_download(folder, files, tell):
             for file, expected in files.items():
                 if not is_whole(folder / file, expected):
                     (folder / file).unlink(missing_ok=True)
@@ -90,22 +93,26 @@ def fetch(
 
 
 @contextlib.contextmanager
-def _sole_download(folder: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
-    """`meanwhile` is called before each new try, and may raise to give up."""
-    lock = FileLock(folder / _LOCK, blocking=False)
+def _sole_download(
+    folder: Path, files: Mapping[str, File], tell: Callable[[int], None]
+) -> Iterator[None]:
+    """Wait while another process downloads the files, and `tell` how far it is."""
+    lock, arrived, stalled = FileLock(folder / _LOCK, blocking=False), 0, 0.0
     while True:
-        try:
+        with contextlib.suppress(Timeout):
             held = lock.acquire()
             break
-        except Timeout:
-            time.sleep(0.2)
-            meanwhile()
+        time.sleep(_POLL_SECONDS)
+        before, arrived = arrived, _arrived(folder, files)
+        tell(arrived)
+        stalled = stalled + _POLL_SECONDS if arrived == before else 0
+        if stalled > _STALLED_SECONDS:
+            raise OSError("another program began to download it, and is stuck")
     with held:
         yield
 
 
 def _arrived(folder: Path, files: Mapping[str, File]) -> int:
-    """Of another process's download."""
     size = 0
     for name in (*files, *(f"{file}.part" for file in files)):
         with contextlib.suppress(FileNotFoundError):

@@ -5,6 +5,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from seamline import storage
 from seamline.backbones import converted, hub
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
@@ -38,13 +39,14 @@ def add(folder: Path, name: str | None = None) -> str:
     catalogue.require_plain_name(name)
     if name in taken:
         raise SeamlineError("bad_request", f"There is a model `{name}` already. Give a --name.")
-    catalogue.added_folder().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".part-", dir=catalogue.added_folder()) as scratch:
-        (draft := Path(scratch) / name).mkdir()
-        for file in profile.manifest.files:
-            shutil.copyfile(profile.file(file), draft / file)
-        replace(profile.manifest, name=name, shares=None).save(draft)
-        draft.rename(catalogue.added_folder() / name)
+    with storage.writing(added := catalogue.added_folder()):
+        added.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".part-", dir=added) as scratch:
+            (draft := Path(scratch) / name).mkdir()
+            for file in profile.manifest.files:
+                shutil.copyfile(profile.file(file), draft / file)
+            replace(profile.manifest, name=name, shares=None).save(draft)
+            draft.rename(added / name)
     return name
 
 
