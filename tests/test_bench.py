@@ -5,8 +5,12 @@ import re
 import pytest
 import torch
 
+from deep.data import REPHRASINGS, answering, completion
 from samples import HUMAN
-from seamline.bench import measure, peer, reading, reading_files
+from seamline.bench import batches, measure, peer, reading, reading_files
+from seamline.bench.contender import Contender
+from seamline.dart.choices import Choices
+from seamline.dart.server_rephraser import Server
 from seamline.readers import files
 
 
@@ -19,9 +23,34 @@ def test_the_peers_closed_form_equals_sampling_from_the_model():
     assert peer.criterion(logits, targets) == pytest.approx(float(expected), rel=0.03)
 
 
+@pytest.fixture
+def quick(home, monkeypatch):
+    """Each contender starts once, since starting is most of the time, and a server rephrases."""
+    started = {}
+
+    class Kept(Contender):
+        def close(self):
+            pass
+
+    def contender(name, text):
+        return started.get(name) or started.setdefault(name, Kept(name, text))
+
+    for module in (measure, batches):
+        monkeypatch.setattr(module, "Contender", contender)
+    monkeypatch.setattr("seamline.bench.matrix_peak._SIZE", 256)
+    with answering([*map(completion, REPHRASINGS)]) as server:
+        Choices(Server(server.url, "any")).save()
+        yield
+    for each in started.values():
+        Contender.close(each)
+
+
 @pytest.mark.browser
+@pytest.mark.usefixtures("quick")
 def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "LONG_WORDS", (100, 200))
+    monkeypatch.setattr(batches, "FILES", (1, 2))
+    monkeypatch.setattr(batches, "WORDS", 60)
     monkeypatch.setattr(measure, "MAX_DEEP_WORDS", 20)
     monkeypatch.setattr(reading, "SUFFIXES", (".txt",))
     (tmp_path / "texts.jsonl").write_text(json.dumps({"text": HUMAN}))
@@ -41,6 +70,8 @@ def test_bench_reports_every_contender_and_stage(cli, tmp_path, monkeypatch):
     assert "MB unloaded" in out
     deep = r"rephrasing \S+ s, rephrasing again \S+ s, parsing \S+ s\), \d+ times the peer"
     assert re.search(deep, " ".join(out.split()))
+    batch = r"fast, 1 essays of 60 words as a batch: .* checks' time; 2 files take \d+ MB"
+    assert re.search(batch, " ".join(out.split()))
     assert "balanced, 200 words against 100" in out
     assert re.search(r"\.txt +18,\d+, 180,\d+ .* ms \(x.* MB \(x.* MB \(x", out)
 

@@ -51,7 +51,7 @@ def test_a_disguised_text_is_decoded_exactly(encoding):
         ("a.txt", bytes(range(256)), "not text"),
         ("a.txt", b"\xef\xbb\xbfcaf\xe9 au lait", "not text"),
         ("a.txt", HUMAN.encode() + b"\0", "NUL"),
-        ("a.txt", b"a" * (limits.MAX_CHARACTERS + 1), "200,000 characters"),
+        ("a.txt", b"a" * (limits.MAX_FILE_CHARACTERS + 1), "2,000,000 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

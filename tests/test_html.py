@@ -236,7 +236,7 @@ def test_tags_that_are_never_closed_lose_nothing(tag):
         ("", "<div>", 100_000, "nested"),
         ("", "<br>", 500_001, "500,000 elements"),
         (f"<main><ul>{MENU}</ul>", "<p>Go on.</p>", 9000, "too many to find its article"),
-        ("<p>", "word ", limits.MAX_CHARACTERS // 4, "200,000 characters"),
+        ("<p>", "word ", limits.MAX_FILE_CHARACTERS // 4, "2,000,000 characters"),
         ("", " ", limits.MAX_MARKUP_BYTES + 1, "10 MB"),
     ],
     ids=["deep", "elements", "parts", "text", "bytes"],

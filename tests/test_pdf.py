@@ -360,7 +360,7 @@ def test_too_much_text_and_too_many_pages_are_refused(monkeypatch):
     pdf = new()
     write(pdf, HUMAN)
     pdf.add_page()
-    monkeypatch.setattr(limits, "MAX_CHARACTERS", 100)
+    monkeypatch.setattr(limits, "MAX_FILE_CHARACTERS", 100)
     assert "100 characters" in refusal(pdf)
     monkeypatch.setattr(pdf_sizes, "MAX_PAGES", 1)
     assert "limit of 1 pages" in refusal(pdf)

@@ -13,17 +13,31 @@ MAX_CHECKS = 32
 MAX_DEEP_CHECKS = 4
 MAX_BATCHES = 3
 
+MAX_FILE_CHARACTERS = 2_000_000
 MAX_FILE_BYTES = 50_000_000
 MAX_MARKUP_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 
+MAX_ZIP_BYTES = 500_000_000
+MAX_ZIP_MEMBERS = 5_000
+MAX_ZIP_DEPTH = 2
+MAX_ROWS, MAX_COLUMNS = 100_000, 500
+MAX_BATCH_CHARACTERS = 100_000_000
+
 
 def require_within_limit(characters: int) -> None:
-    if characters > MAX_CHARACTERS:
-        raise SeamlineError(
-            "too_long",
-            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Check it in parts.",
-        )
+    """For a text that comes as a string or in one message."""
+    _require_characters(characters, MAX_CHARACTERS, "Save it as a file, or check it in parts.")
+
+
+def require_within_file_limit(characters: int) -> None:
+    _require_characters(characters, MAX_FILE_CHARACTERS, "Check it in parts.")
+
+
+def _require_characters(characters: int, limit: int, advice: str) -> None:
+    if characters > limit:
+        message = f"The text is over the limit of {limit:,} characters. {advice}"
+        raise SeamlineError("too_long", message)
 
 
 def require_size(size: int, limit: int, subject: str) -> None:

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import time
+from pathlib import Path
 
 from safetensors import safe_open
 
@@ -10,7 +12,13 @@ from seamline.backbones.windows import plan
 from seamline.detect.detector import Detector
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
+from seamline.readers import files
+from seamline.report import table
+from seamline.submissions.batch import Batch
+from seamline.submissions.gathering import Gatherer
 from seamline.text.document import prepare
+
+_ASSIGNMENT = "Write eight hundred words on a subject of your choice."
 
 
 class Product:
@@ -23,6 +31,27 @@ class Product:
         self._detector.seconds.clear()
         self._detector.check(text)
         return dict(self._detector.seconds)
+
+    def one_file(self, path: str) -> float:
+        """Seconds to read and check it."""
+        self._detector.forget()
+        began = time.perf_counter()
+        (contents,) = files.read(Path(path))
+        self._detector.check(contents)
+        return time.perf_counter() - began
+
+    def batch(self, folder: str) -> dict[str, float]:
+        """Seconds to the first row of its table, and to the last."""
+        self._detector.forget()
+        began, batch, times = time.perf_counter(), Batch(), []
+        for submission in Gatherer().paths([folder]):
+            batch.add(submission)
+        # Both kinds of passage are looked for and none is left out, so all the words are scored.
+        batch.ignore([_ASSIGNMENT], keep=lambda _: True)
+        for submission in batch.check(self._detector.check):
+            table.row(submission)
+            times.append(time.perf_counter() - began)
+        return {"first": times[0], "all": times[-1]}
 
     def operations(self, text: str) -> float:
         sentences = [passage.text for passage in prepare(text).prose]

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from seamline import extras, settings
-from seamline.bench import measure, own_daemon, reading
+from seamline.bench import batches, measure, own_daemon, reading
 from seamline.bench.contender import DEEP, PEER
 from seamline.bench.measure import Figures
 from seamline.dart.choices import Choices
@@ -43,6 +43,8 @@ def run(args: argparse.Namespace) -> None:
     if not args.no_long:
         report["long"] = {name: measure.long_texts(name, texts) for name in names}
         report["reading"] = reading.measure(texts)
+    if not args.no_batch:
+        report["batches"] = {name: batches.measure(name, texts) for name in names}
     if not args.no_deep:
         try:
             extras.require("dart", "It")
@@ -126,9 +128,22 @@ def _show(report: Figures) -> None:
             f"{long['peak_bytes'] / 1e6:.0f} MB, "
             f"{long['peak_bytes'] / short['peak_bytes']:.2f} times the memory"
         )
+    for name, figures in report.get("batches", {}).items():
+        console.print(f"\n{name}, {_batch_line(figures)}")
     if "reading" in report:
         console.print("\nreading a file, and one ten times as long")
         console.print(_reading_table(report["reading"]))
+
+
+def _batch_line(figures: Figures) -> str:
+    (few, many), (small, large) = figures["files"], figures["peak_bytes"]
+    single, whole = figures["single_seconds"], figures["batch_seconds"]
+    return (
+        f"{few} essays of {batches.WORDS} words as a batch: {whole:.1f} s, "
+        f"{whole / (few * single):.2f} times their single checks; the first row after "
+        f"{figures['first_row_seconds'] / single:.2f} checks' time; {many} files take "
+        f"{large / 1e6:.0f} MB, {large / small:.2f} times the memory of {few}"
+    )
 
 
 def _reading_table(formats: dict[str, list[Figures]]) -> Table:

@@ -12,6 +12,7 @@ import seamline
 from seamline.cli import training_arguments
 from seamline.cli.arguments import command, count
 from seamline.errors import SeamlineError
+from seamline.report.characters import harmless
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,7 +28,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (SeamlineError, OSError) as error:
-        print(f"seamline: {error}", file=sys.stderr)
+        print(f"seamline: {harmless(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -112,11 +113,28 @@ def _parser() -> argparse.ArgumentParser:
         "paths",
         nargs="*",
         metavar="FILE",
-        help=".txt, .md, .html, .docx, .odt, .rtf, .tex, .pdf, a folder, or -",
+        help=".txt, .md, .html, .docx, .odt, .rtf, .tex, .pdf, .csv, .json, a folder, a zip, or -",
     )
     check.add_argument("--model", metavar="NAME", help="a profile's name or folder")
     check.add_argument("--quotations", action="store_true", help="check block quotations too")
     check.add_argument("--deep", action="store_true", help="also rephrase, and compare meanings")
+    check.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="text that is nobody's own, such as the assignment; it may be given again",
+    )
+    check.add_argument(
+        "--keep-shared", action="store_true", help="check even what most of the texts share"
+    )
+    check.add_argument("--column", metavar="NAME", help="check each row of a CSV or JSON by this")
+    check.add_argument(
+        "--pool", metavar="NAME", help="also check short rows together if this column is the same"
+    )
+    check.add_argument(
+        "--report", metavar="OUT.html", help="a report of all; or OUT.zip, with one for each text"
+    )
     output = check.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="one result a line")
     output.add_argument(
@@ -142,6 +160,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     bench.add_argument("--limit", type=count, default=30, metavar="N", help="texts to time (30)")
     bench.add_argument("--no-long", action="store_true", help="leave out the long texts")
+    bench.add_argument("--no-batch", action="store_true", help="leave out the batches of files")
     bench.add_argument("--no-browser", action="store_true", help="leave out Chromium")
     bench.add_argument("--no-deep", action="store_true", help="leave out the deep check")
     bench.add_argument("--json", action="store_true")

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import threading
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -12,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 
 from seamline.backbones.runtimes import Runtime
 from seamline.backbones.windows import plan
-from seamline.detect import verdict
+from seamline.detect import parts, verdict
 from seamline.detect.format2.judge import Format2Judge
 from seamline.detect.judge import ProfileJudge
 from seamline.detect.judgement import Judge
@@ -20,13 +21,16 @@ from seamline.detect.placement import Placement
 from seamline.detect.result import Result
 from seamline.features.columns import Rows
 from seamline.features.views import Tokens, View
-from seamline.limits import require_within_limit
+from seamline.limits import require_within_file_limit, require_within_limit
 from seamline.profiles.profile import Profile
 from seamline.readers.contents import Contents
-from seamline.text.document import prepare
+from seamline.text.document import count_words, prepare
 
 _REMEMBERED_BYTES = 16_000_000
 _REMEMBERED_WINDOWS = 512
+# Threads take turns by the window. The limit on BLAS's threads is the whole process's, so the
+# lock is too, and one window uses all the cores anyway.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -59,16 +63,21 @@ class Detector:
         steps = self.steps(text, quotations)
         while True:
             try:
-                watch(next(steps))
+                with _ONE_AT_A_TIME:
+                    step = next(steps)
             except StopIteration as stop:
                 result: Result = stop.value
                 return result
+            watch(step)
 
     def steps(
         self, text: str | Contents, quotations: bool = False
     ) -> Generator[Step, None, Result]:
         """Pause before each window. Dropping the generator cancels the check."""
-        require_within_limit(len(text if isinstance(text, str) else text.text))
+        if isinstance(text, str):
+            require_within_limit(len(text))
+        else:
+            require_within_file_limit(len(text.text))
         while True:
             self.placement.load()
             runtime = self.placement.runtime
@@ -99,8 +108,10 @@ class Detector:
                 done += 1
             rows.append(np.concatenate(scored))
         with self._stage("n-grams and heads"), self._one_blas_thread():
-            found = self.judge(sentences, rows)
-            return verdict.judged(document, self.profile.manifest, found, runtime.precision)
+            manifest = self.profile.manifest
+            runs = parts.split([count_words(p.text) for p in document.prose], manifest.calibration)
+            found = [(run, self.judge(sentences[run], [r[run] for r in rows])) for run in runs]
+            return verdict.judged(document, manifest, found, runtime.precision)
 
     def forget(self) -> None:
         self._remembered.clear()

@@ -114,3 +114,10 @@ class Result(TypedDict):
     miss_rate: float | None
     """The share of texts with machine writing that the profile did not flag, if it says."""
     dart: NotRequired[Dart]
+
+
+class FileResult(Result):
+    file: str
+    text: str
+    """As it was read from the file. The offsets count this."""
+    notes: list[str]

@@ -1,11 +1,14 @@
 """Decides what to say, given the heads' scores."""
 
 import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import compress, groupby
 
 import numpy as np
 
 from seamline.arrays import Floats, softmax
+from seamline.detect import parts
 from seamline.detect.decoder import Decoding
 from seamline.detect.judgement import Judgement
 from seamline.detect.result import Candidate, Onset, Result, Source, Span, Tampering
@@ -63,40 +66,81 @@ def _miss_rate(manifest: Manifest) -> float | None:
     return round(missed / texts, 3) if texts else None
 
 
-def judged(document: Document, manifest: Manifest, found: Judgement, precision: str) -> Result:
-    score, decoding = found.score - manifest.threshold_rise(precision), found.decoding
+@dataclass(frozen=True)
+class _Part:
+    """Most texts are one part."""
+
+    prose: list[int]
+    """Its sentences, as indices of the document's passages."""
+    words: int
+    found: Judgement
+    probability: float
+    flagged: bool
+    doubted: bool
+
+
+def judged(
+    document: Document,
+    manifest: Manifest,
+    judgements: Sequence[tuple[slice, Judgement]],
+    precision: str,
+) -> Result:
+    """`judgements` has one for each run of the document's prose."""
+    calibration, count = manifest.calibration, len(judgements)
+    rise = manifest.threshold_rise(precision) + parts.threshold_rise(count, calibration)
+    prose = [i for i, passage in enumerate(document.passages) if not passage.skipped]
+    judged = [_part(document, prose[run], found, rise, calibration) for run, found in judgements]
+    result = unjudged(document, manifest)
+    rate = manifest.false_alarms_at(result["words"]).rate
+    result["false_alarm_rate"] = round(parts.false_alarm_rate(count, rate), 4)
+    for part in judged:
+        _score_sentences(result, part)
+    strongest = max(judged, key=lambda part: (part.flagged, part.doubted, part.probability))
+    result["probability"] = round(strongest.probability, 4)
+
+    flagged = [part for part in judged if part.flagged]
+    edited = sum(part.found.edited * part.words for part in judged) / result["words"]
+    result["edited"] = not flagged and edited > calibration.edited_threshold
+    if not strongest.doubted:
+        result["verdict"], result["machine_share"] = "human", 0.0
+        return result
+    first = flagged[0] if flagged else strongest
+    result["onset"] = _onset(document, first.prose, first.found.decoding, calibration)
+    if not flagged:
+        result["reason"] = "weak_evidence"
+        return result
+    marked = {i for part in flagged for i in compress(part.prose, part.found.decoding.labels)}
+    result["verdict"] = "machine" if len(marked) == len(prose) else "mixed"
+    result["machine_share"] = round(_words(document, marked) / result["words"], 3)
+    result["spans"] = _spans(document, marked)
+    result["source"] = _source(strongest.found.source_logits(), calibration)
+    return result
+
+
+def _part(
+    document: Document, prose: list[int], found: Judgement, rise: float, calibration: Calibration
+) -> _Part:
+    score, words = found.score - rise, max(_words(document, prose), 1)
     if not math.isfinite(score):
         # NaN is below no threshold and above none, and must not come out as "human".
         raise SeamlineError("internal", "The model gave no usable score for this text.")
-    result = unjudged(document, manifest)
-    calibration, words = manifest.calibration, result["words"]
-    probability = calibration.probability(score, words)
-    result["probability"] = round(probability, 4)
-    prose = [i for i, passage in enumerate(document.passages) if not passage.skipped]
-    for row, i in enumerate(prose):
+    flagged, doubted = (score > level.at(words) for level in (calibration.flag, calibration.doubt))
+    return _Part(prose, words, found, calibration.probability(score, words), flagged, doubted)
+
+
+def _words(document: Document, passages: Iterable[int]) -> int:
+    return sum(count_words(document.passages[i].text) for i in passages)
+
+
+def _score_sentences(result: Result, part: _Part) -> None:
+    found = part.found
+    for row, i in enumerate(part.prose):
         sentence = result["sentences"][i]
-        sentence["machine"] = round(probability * float(decoding.machine[row]), 4)
+        sentence["machine"] = round(part.probability * float(found.decoding.machine[row]), 4)
         if found.surprisal is not None:
             sentence["surprisal"] = round(float(found.surprisal[row]), 3)
         if found.dimension is not None:
             sentence["dimension"] = round(float(found.dimension[row]), 2)
-
-    flagged = score > calibration.flag.at(words)
-    result["edited"] = not flagged and found.edited > calibration.edited_threshold
-    if score <= calibration.doubt.at(words):
-        result["verdict"], result["machine_share"] = "human", 0.0
-        return result
-    result["onset"] = _onset(document, prose, decoding, calibration)
-    if not flagged:
-        result["reason"] = "weak_evidence"
-        return result
-    marked = set(compress(prose, decoding.labels))
-    machine_words = sum(count_words(document.passages[i].text) for i in marked)
-    result["verdict"] = "machine" if all(decoding.labels) else "mixed"
-    result["machine_share"] = round(machine_words / words, 3)
-    result["spans"] = _spans(document, marked)
-    result["source"] = _source(found.source_logits(), calibration)
-    return result
 
 
 def _onset(

@@ -25,7 +25,7 @@ class Builder:
             return
         start = self._blocks[-1].end + len(_BETWEEN) if self._blocks else 0
         end = start + len(text)
-        limits.require_within_limit(end)
+        limits.require_within_file_limit(end)
         self._texts.append(text)
         self._blocks.append(Block(start, end, role, page, tuple(start + t for t in page_turns)))
 

@@ -34,6 +34,8 @@ class Contents:
     notes: tuple[str, ...] = ()
     post: str | None = None
     """What to call this post, if it is one of several in a thread."""
+    ignored: tuple[tuple[int, int], ...] = ()
+    """The stretches, in order and apart, that repeat an assignment or a template."""
 
     @property
     def extracted(self) -> bool:

@@ -37,16 +37,32 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 def read(path: Path) -> list[Contents]:
     """The file's text, or that of each post if it is a thread."""
     if path.suffix.lower() == ".pages" and path.is_dir():
-        raise SeamlineError("bad_file", _ADVICE[".pages"])
+        raise advice(".pages")
     try:
         with path.open("rb") as file:
             return read_stream(file, path.suffix)
     except OSError as error:
-        raise SeamlineError("bad_file", f"It cannot be read: {error.strerror}.") from error
+        raise unreadable(error) from error
+
+
+def advice(suffix: str) -> SeamlineError:
+    return SeamlineError("bad_file", _ADVICE[suffix])
+
+
+def unreadable(error: OSError) -> SeamlineError:
+    return SeamlineError("bad_file", f"It cannot be read: {error.strerror}.")
 
 
 def read_stream(stream: BinaryIO, suffix: str = ".txt") -> list[Contents]:
-    data = stream.read(limits.MAX_FILE_BYTES + 1)
+    return read_bytes(stream.read(limits.MAX_FILE_BYTES + 1), suffix)
+
+
+def read_text(stream: BinaryIO, suffix: str) -> str:
+    """All of it, whoever wrote which part."""
+    return "\n\n".join(contents.text for contents in read_stream(stream, suffix))
+
+
+def read_bytes(data: bytes, suffix: str) -> list[Contents]:
     limits.require_size(len(data), limits.MAX_FILE_BYTES, "It is")
     reader = import_module(f"seamline.readers.{_reader(data, suffix.lower())}")
     try:
@@ -60,15 +76,19 @@ def read_stream(stream: BinaryIO, suffix: str = ".txt") -> list[Contents]:
         raise SeamlineError("bad_file", message) from error
     texts = found if isinstance(found, list) else [found]
     for contents in texts:
-        limits.require_within_limit(len(contents.text))
+        limits.require_within_file_limit(len(contents.text))
     return texts
+
+
+def is_plain(data: bytes, suffix: str) -> bool:
+    return _reader(data, suffix) == "plain"
 
 
 def _reader(data: bytes, suffix: str) -> str:
     """People rename files, so what a file holds counts before its name."""
-    kind = _kind(data) or suffix
+    kind = kind_of(data) or suffix
     if kind in _ADVICE:
-        raise SeamlineError("bad_file", _ADVICE[kind])
+        raise advice(kind)
     if data.startswith(_OLD_OFFICE):
         raise SeamlineError("bad_file", _ENCRYPTED if kind == ".docx" else _UNKNOWN)
     if data.startswith(b"PK\x03\x04") and kind not in (".docx", ".odt"):
@@ -76,7 +96,7 @@ def _reader(data: bytes, suffix: str) -> str:
     return _READERS.get(kind, "plain")
 
 
-def _kind(data: bytes) -> str | None:
+def kind_of(data: bytes) -> str | None:
     """The suffix that the file's own bytes call for, if they tell."""
     if data.startswith(b"%PDF-"):
         return ".pdf"
@@ -87,10 +107,14 @@ def _kind(data: bytes) -> str | None:
     if not data.startswith(b"PK\x03\x04"):
         return None
     try:
-        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+        return kind_of_package(zipfile.ZipFile(io.BytesIO(data)).namelist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return None
-    if any(name.startswith("word/") for name in names):
+
+
+def kind_of_package(names: list[str]) -> str | None:
+    """The same for a zip, from its members' names."""
+    if any(name.startswith("word/") and name.endswith(".xml") for name in names):
         return ".docx"
     if "content.xml" in names:
         return ".odt"

@@ -69,7 +69,7 @@ def extract(markup: str) -> list[Extract]:
     texts = [(post.author, post.body) for post in posts]
     if sum(p.words for p in article if p.is_prose) >= limits.MIN_WORDS:
         texts.insert(0, ("", article))
-    limits.require_within_limit(sum(len(p.text) for _, body in texts for p in body))
+    limits.require_within_file_limit(sum(len(p.text) for _, body in texts for p in body))
     return [
         _joined(body, post=f"Post {number}: {author}" if author else f"Post {number}")
         for number, (author, body) in enumerate(texts, 1)

@@ -51,7 +51,7 @@ def assemble(paragraphs: Iterable[Paragraph], notes: Iterable[str] = ()) -> Cont
     for paragraph in paragraphs:
         if any(run.text.strip() for run in paragraph.runs):
             characters += sum(len(run.text.strip()) for run in paragraph.runs)
-            limits.require_within_limit(characters)
+            limits.require_within_file_limit(characters)
             kept.append(paragraph)
     kept.sort(key=lambda paragraph: paragraph.note)
     texts = [separate(paragraph.runs) for paragraph in kept]

@@ -64,7 +64,7 @@ def _pages(document: pypdfium2.PdfDocument) -> Iterator[Page]:
             with closing(page.get_textpage()) as text:
                 # The count includes margins and line ends, which the limit does not.
                 characters += text.count_chars()
-                limits.require_within_limit(characters // 2)
+                limits.require_within_file_limit(characters // 2)
                 glyphs = pdf_glyphs.read(text)
             objects = pdf_objects.read(page)
             hidden = find_hidden(page, objects, glyphs)

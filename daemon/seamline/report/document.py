@@ -20,10 +20,8 @@ def of_one(submission: Submission) -> str:
     return _document(submission.title, _section(submission, "text", _limits()))
 
 
-def of_all(submissions: Sequence[Submission], shared: Sequence[str] = ()) -> str:
+def of_all(submissions: Sequence[Submission], shared: Sequence[str]) -> str:
     """`shared` are the passages that were ignored because most submissions hold them."""
-    if len(submissions) == 1:
-        return of_one(submissions[0])
     rows = sorted(((table.row(each), each) for each in submissions), key=lambda p: -p[0]["urgency"])
     title = f"{len(rows):,} texts"
     overview = element(
@@ -31,7 +29,7 @@ def of_all(submissions: Sequence[Submission], shared: Sequence[str] = ()) -> str
         element("p", "Seamline report", kind="brand"),
         element("h1", title),
         element("p", "It names every writer, so hand each only their own report.", kind="note"),
-        element("p", table.false_alarms(submissions)),
+        *(element("p", note) for note in table.footnotes(submissions)),
         _table([row for row, _ in rows]),
         element("h2", "Ignored, since most of the texts hold it") if shared else None,
         *(element("blockquote", passage) for passage in shared),
@@ -57,7 +55,6 @@ def _document(title: str, *sections: Element) -> str:
 
 
 def _table(rows: Sequence[table.Row]) -> Element:
-    headings = ("Text", "Verdict", "Looks generated", "Not checked", "Suspected source", "Notes")
     lines = []
     for number, row in enumerate(rows):
         name = element("a", row["name"], href=f"#text-{number}") if row["checked"] else row["name"]
@@ -69,7 +66,7 @@ def _table(rows: Sequence[table.Row]) -> Element:
                 *(element("td", row[key]) for key in ("generated", "unchecked", "source", "notes")),
             )
         )
-    header = element("tr", *(element("th", heading) for heading in headings))
+    header = element("tr", *(element("th", heading) for heading in table.HEADINGS))
     return element("table", element("thead", header), element("tbody", *lines))
 
 

@@ -10,6 +10,7 @@ from seamline.report import wording
 from seamline.report.characters import one_line
 from seamline.submissions.submission import Submission
 
+HEADINGS = ("File", "Verdict", "Looks generated", "Not checked", "Suspected source", "Notes")
 _FIELDS_SHOWN = 4
 _LONGEST_FIELD = 40
 _MOST_PAGES = 8
@@ -28,6 +29,8 @@ class Row(TypedDict):
     urgency: float
     """The higher, the more it needs a look."""
     checked: bool
+    judged: bool
+    """It has enough English prose for a verdict."""
 
 
 def row(submission: Submission) -> Row:
@@ -42,16 +45,18 @@ def row(submission: Submission) -> Row:
         "notes": one_line(" ".join([*_where(submission), *notes(submission)])),
         "urgency": 2 if submission.error else -1,
         "checked": submission.result is not None,
+        "judged": False,
     }
     if not (result := submission.result):
         return found
     family = result["source"] and result["source"]["family"]
-    flagged = wording.is_flagged(result)
+    flagged, judged = wording.is_flagged(result), result["probability"] is not None
     return found | {
         "tone": wording.tone(result),
         "verdict": wording.headline(result),
         "generated": wording.percent(result["machine_share"] or 0) if flagged else "",
-        "unchecked": wording.percent(result["unchecked_share"]),
+        "unchecked": wording.percent(result["unchecked_share"] if judged else 1),
+        "judged": judged,
         "source": wording.family_name(family) if family else "",
         "urgency": _urgency(result),
     }
@@ -64,7 +69,7 @@ def _urgency(result: Result) -> float:
     if result["tampering"] or result["citation_tokens"]:
         return 3
     if result["probability"] is None:
-        # An export may have hundreds of short rows, and an essay's empty file needs a look.
+        # An export may have hundreds of short rows, which must not bury the inconclusive ones.
         return 0.5
     return 0 if wording.tone(result) == "human" else 1
 
@@ -81,7 +86,7 @@ def notes(submission: Submission) -> list[str]:
         "citation tokens from a chat": result["citation_tokens"],
     }
     ignored = any(sentence["skipped"] == "ignored" for sentence in result["sentences"])
-    unscored = result["probability"] is None and result["unchecked_share"] > 0.5
+    unscored = result["reason"] == "no_prose"
     return [
         *submission.messages,
         *([wording.EDITED] if result["edited"] else []),
@@ -109,8 +114,14 @@ def _some_fields(submission: Submission) -> str:
     return " · ".join([v for v in values if 0 < len(v) <= _LONGEST_FIELD][:_FIELDS_SHOWN])
 
 
-def false_alarms(submissions: Iterable[Submission]) -> str:
-    results = (submission.result for submission in submissions)
-    return wording.false_alarms_expected(
-        [r["false_alarm_rate"] for r in results if r and r["probability"] is not None]
-    )
+def footnotes(submissions: Iterable[Submission]) -> list[str]:
+    """How often the table as a whole is wrong."""
+    judged = [s.result for s in submissions if s.result and s.result["probability"] is not None]
+    if not judged:
+        return []
+    expected = wording.false_alarms_expected([result["false_alarm_rate"] for result in judged])
+    return [
+        f"A verdict is not proof. {expected}",
+        f"“No sign” does not show that a person wrote a text. {wording.misses(judged[0])}",
+        *([wording.stand_in(judged[0])] if judged[0]["stands_in_for"] else []),
+    ]

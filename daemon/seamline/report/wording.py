@@ -69,7 +69,7 @@ LIMITS = [
     "Before deciding anything, ask the writer about the text, and for notes or earlier drafts.",
     "“No sign” does not show that a person wrote the text. Reworded machine text can pass.",
     "Practised writers, formulaic prose and a person's own text that a tool reworded heavily are "
-    "wrongly flagged more often than the figure says.",
+    "wrongly flagged more often than others.",
     "The source is a resemblance to a family of models, and a name can be wrong.",
 ]
 _SKIPS = {
@@ -90,7 +90,7 @@ def summarize(text: str, result: Result) -> Summary:
     return {
         "tone": tone(result),
         "headline": headline(result),
-        "opening": _quotation(text, *_first_prose(text, result)),
+        "opening": quotation(text[_first_prose(result) :]),
         "length": counted(result["words"], "word") + (" of prose" if _skips(result) else ""),
         "lead": _lead(result),
         "passages": passages(text, result),
@@ -123,10 +123,11 @@ def scope(result: Result) -> str:
     """What must follow a verdict when much of the text was skipped."""
     if result["unchecked_share"] <= _MUCH_UNCHECKED or result["probability"] is None:
         return ""
-    checked = int(100.5 - 100 * result["unchecked_share"])
-    if result["verdict"] == "inconclusive":
-        return f" ({100 - checked}% of the words were skipped)"
-    return f" in the {max(checked, 1)}% that was checked"
+    checked = max(int(100.5 - 100 * result["unchecked_share"]), 1)
+    if result["verdict"] == "human":
+        return f" in the {checked}% that was checked"
+    # "Machine-written in the 58% that was checked" would be read as 58% machine.
+    return f" ({100 - checked}% of the words were skipped)"
 
 
 def _lead(result: Result) -> str:
@@ -149,7 +150,7 @@ def passages(text: str, result: Result) -> list[Passage]:
                     "start": start,
                     "end": end,
                     "label": "And again at" if found else _onset_label(result, start),
-                    "quotation": _quotation(text, start, end),
+                    "quotation": quotation(text[start:end]),
                     "page": run[0]["page"],
                     "last_page": run[-1]["page"],
                 }
@@ -179,13 +180,14 @@ def pages(passage: Passage) -> str:
     return "" if not first else f"page {first}" if first == last else f"pages {first} to {last}"
 
 
-def _first_prose(text: str, result: Result) -> tuple[int, int]:
+def _first_prose(result: Result) -> int:
     """A title or an assignment is the same for many writers, and would not tell them apart."""
-    return next((s["start"] for s in result["sentences"] if not s["skipped"]), 0), len(text)
+    return next((s["start"] for s in result["sentences"] if not s["skipped"]), 0)
 
 
-def _quotation(text: str, start: int, end: int) -> str:
-    words = [word[0] for word in islice(_WORD.finditer(text, start, end), _QUOTED_WORDS + 1)]
+def quotation(text: str) -> str:
+    """Its opening words."""
+    words = [word[0] for word in islice(_WORD.finditer(text), _QUOTED_WORDS + 1)]
     return one_line(" ".join(words[:_QUOTED_WORDS])) + ("…" if words[_QUOTED_WORDS:] else "")
 
 
@@ -219,12 +221,14 @@ def findings(result: Result) -> list[str]:
         )
     if tokens := result["citation_tokens"]:
         lines.append(f"Removed {counted(tokens, 'citation token')} left by copying from a chat.")
-    if wanted := result["stands_in_for"]:
-        lines.append(
-            f"Answered by the less accurate {result['model']} model, as {wanted} has not been "
-            "downloaded yet."
-        )
-    return lines
+    return lines + ([stand_in(result)] if result["stands_in_for"] else [])
+
+
+def stand_in(result: Result) -> str:
+    return (
+        f"Answered by the less accurate {result['model']} model, as {result['stands_in_for']} "
+        "has not been downloaded yet."
+    )
 
 
 def caution(result: Result) -> str:
@@ -237,19 +241,18 @@ def caution(result: Result) -> str:
             f"This is not proof. The {result['model']} model wrongly flags about {often} texts "
             "of this length that people wrote."
         )
-    lead = "This does not show that a person wrote it."
+    return f"This does not show that a person wrote it. {misses(result)}"
+
+
+def misses(result: Result) -> str:
     if (rate := result["miss_rate"]) is None:
-        return f"{lead} Machine text is often missed."
-    return (
-        f"{lead} The {result['model']} model misses about {_in_so_many(rate)} texts that hold "
-        "machine writing."
-    )
+        return "Machine text is often missed."
+    often = _in_so_many(rate)
+    return f"The {result['model']} model misses about {often} texts that hold machine writing."
 
 
 def false_alarms_expected(rates: list[float]) -> str:
     """`rates` are those of the texts that were long enough to judge."""
-    if not rates:
-        return ""
     expected, none = sum(rates), math.prod(1 - rate for rate in rates)
     if len(rates) == 1:
         return f"If a person wrote it, it is wrongly flagged about {_in_so_many(expected)} times."

@@ -5,9 +5,12 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from seamline.report.saving import Format
 from seamline.report.table import Row
+from seamline.submissions.submission import SharedPassage
 
 _Id = Annotated[str, Field(min_length=1, max_length=128)]
+Stage = Literal["reading", "loading", "scoring", "saving"]
 
 
 class OpenBatch(TypedDict):
@@ -28,6 +31,8 @@ class AddFile(TypedDict):
     offset: int
     size: int
     """Of the whole file."""
+    alone: NotRequired[bool]
+    """If it is a zip, it holds the whole batch, and its members need not go by its name."""
     assignment: NotRequired[bool]
     """The file is not to be checked, and its text is sent back."""
     unreadable: NotRequired[bool]
@@ -46,15 +51,9 @@ class CheckBatch(TypedDict):
 class SaveBatch(TypedDict):
     type: Literal["save_batch"]
     id: _Id
-    format: Literal["csv", "html", "zip"]
+    format: Format
     row: NotRequired[int]
     """Only this one's report."""
-
-
-class Shared(TypedDict):
-    text: str
-    submissions: int
-    ignored: bool
 
 
 class BatchState(TypedDict):
@@ -62,16 +61,21 @@ class BatchState(TypedDict):
 
     rows: NotRequired[dict[str, Row]]
     """By their number, from 0."""
-    shared: NotRequired[list[Shared]]
+    shared: NotRequired[list[SharedPassage]]
     notes: NotRequired[list[str]]
-    false_alarms: NotRequired[str]
+    added: NotRequired[bool]
+    """No more of the file is wanted."""
     text: NotRequired[str]
+    """Of an assignment."""
+    data: NotRequired[str]
+    """The next piece of what is saved, in Base64."""
+    name: NotRequired[str]
 
 
 class BatchProgress(BatchState):
     type: Literal["progress"]
     id: str
-    stage: Literal["reading", "loading", "scoring"]
+    stage: Stage
     done: int
     total: int
 

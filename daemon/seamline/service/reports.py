@@ -12,5 +12,5 @@ def answer(request: protocol.Report) -> protocol.File:
         result["dart"] = dart
     fields = {"Address": request.get("address")}
     submission = Submission(title, title, Contents(request["text"]), fields=fields, result=result)
-    name, content = saving.of_report(submission), document.of_one(submission)
+    name, content = saving.report_name(submission), document.of_one(submission)
     return {"type": "file", "id": request["id"], "name": name, "content": content}

@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from typing_extensions import TypedDict
+
 from seamline.detect.result import Result
 from seamline.errors import SeamlineError
 from seamline.readers.contents import Contents
+
+
+class SharedPassage(TypedDict):
+    """One that stands in most of a batch's texts."""
+
+    text: str
+    holders: int
+    ignored: bool
 
 
 @dataclass(frozen=True)
@@ -14,7 +24,7 @@ class Submission:
 
     file: str
     own_name: str
-    """Within the folder or zip that was given, whose own name may be another person's."""
+    """Its path from the folder or zip that holds the whole batch, which may name other people."""
     contents: Contents = field(default_factory=lambda: Contents(""))
     rows: tuple[int, ...] = ()
     """Its row of a table, from 1, or several that were pooled."""

@@ -23,6 +23,8 @@ _WORD = re.compile(r"[^\W_]\S*")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE_SIGN = re.compile(r"[{}=<>|\\_]|\w\(|\);")
+# A sentence that takes up an assignment's phrase is still its writer's own.
+_REPEATED_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,10 @@ class Document:
         english = sum(len(p.text) for p in self.prose)
         if foreign > english:
             return "not_english"
+        # A review of three words passes for a heading, and is too short whichever it is.
+        labels = sum(len(p.text) for p in self.passages if p.skipped == "heading")
         other = sum(len(p.text) for p in self.passages if p.skipped not in (None, "hidden"))
-        return "too_short" if english * 4 > other else "no_prose"
+        return "too_short" if (english + labels) * 4 > other - labels else "no_prose"
 
 
 def count_words(text: str) -> int:
@@ -89,13 +93,25 @@ def prepare(text: str | Contents, quotations: bool = False) -> Document:
             start = max(passage.start, passages[-1].end if passages else 0)
             if start < passage.end:
                 page = _page(contents.blocks or (), start)
-                passages.append(replace(passage, start=start, page=page))
+                passage = replace(passage, start=start, page=page)
+                if not passage.skipped and _is_ignored(passage, contents.ignored):
+                    passage = replace(passage, skipped="ignored")
+                passages.append(passage)
     prose = [i for i, passage in enumerate(passages) if not passage.skipped]
     for i, foreign in zip(prose, language.foreign([passages[i].text for i in prose]), strict=True):
         if foreign:
             passages[i] = replace(passages[i], skipped="not_english")
     hidden = sum(count_words(p.text) for p in passages if p.skipped == "hidden")
     return Document(passages, replace(tampering, hidden_words=hidden), tokens)
+
+
+def _is_ignored(passage: Passage, ignored: Sequence[tuple[int, int]]) -> bool:
+    first = bisect_right(ignored, passage.start, key=lambda span: span[1])
+    last = bisect_right(ignored, passage.end, key=lambda span: span[0])
+    repeated = sum(
+        min(end, passage.end) - max(at, passage.start) for at, end in ignored[first:last]
+    )
+    return repeated >= _REPEATED_SHARE * (passage.end - passage.start)
 
 
 def _page(blocks: Sequence[ReadBlock], offset: int) -> int | None:

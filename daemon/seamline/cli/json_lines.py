@@ -1,6 +1,7 @@
 """`seamline check --batch`: one JSON object a line in, and one a line out."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
@@ -39,7 +40,9 @@ def _answer(line: bytes, number: int, check: _Check, quotations: bool) -> dict[s
             id = _leading_id(line)
             raise SeamlineError("too_long", f"Line {number} is over {MAX_MESSAGE_BYTES:,} bytes.")
         try:
-            request = json.loads(line.decode("utf-8-sig"), parse_constant=_refuse)
+            request = json.loads(
+                line.decode("utf-8-sig"), parse_constant=_refuse, parse_float=_finite
+            )
         except (ValueError, RecursionError) as error:
             raise SeamlineError(
                 "bad_request", f"Line {number} is not JSON in UTF-8: {error}"
@@ -60,10 +63,19 @@ def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not a JSON value")
 
 
+def _finite(number: str) -> float:
+    """Infinity could not be written back as JSON."""
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number[:40]} is too large a number")
+    return value
+
+
 def _leading_id(cut_line: bytes) -> object:
     from pydantic_core import from_json
 
     try:
-        return from_json(cut_line[:4096], allow_partial=True).get("id")
+        id = from_json(cut_line[:4096], allow_partial=True).get("id")
+        json.dumps(id, allow_nan=False)
     except (ValueError, AttributeError):
         return None
+    return id
