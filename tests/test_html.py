@@ -277,3 +277,7 @@ def test_on_real_pages_the_article_is_what_is_scored():
         text = " ".join(prose(files.read(path)[0]))
         right += share_in(text, article) >= 0.9 and share_in(article, text) >= 0.7
     assert right >= 14
+
+
+def test_a_page_with_nothing_but_a_hidden_link_has_no_prose():
+    assert scored("<main><a href=/x><span hidden>Home</span></a></main>") == []

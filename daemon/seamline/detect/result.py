@@ -86,7 +86,9 @@ class Dart(TypedDict):
     """Of the sample's sentences, against the first rephrasing."""
     origin: str | None
     accuracy: float | None
-    reason: Fault | Literal["too_short", "no_graph", "no_classifier"] | None
+    reason: (
+        Fault | Literal["too_short", "no_graph", "no_opinion", "no_classifier", "disagrees"] | None
+    )
     """Why there is no origin."""
 
 

@@ -116,7 +116,8 @@ def _filled(left: list[Paragraph], chosen: set[Paragraph]) -> set[Paragraph]:
     homes = Counter(_likeness(_home(p)) for p in chosen if p.words > 5 and p.role == "prose")
     chosen = chosen | {p for p in left if homes[_likeness(_home(p))] > 1 and not p.is_link}
     places = [i for i, p in enumerate(left) if p in chosen]
-    return chosen | {p for p in left[places[0] : places[-1]] if p.role != "prose" and not p.is_link}
+    midst = left[places[0] : places[-1]] if places else []
+    return chosen | {p for p in midst if p.role != "prose" and not p.is_link}
 
 
 def _home(paragraph: Paragraph) -> Box:

@@ -5,14 +5,15 @@ goes when the connection closes.
 """
 
 import itertools
-from typing import Any
 
 from seamline.errors import SeamlineError
 from seamline.limits import MAX_BATCHES, MAX_CHECKS
-from seamline.service import protocol
-from seamline.service.batch_messages import BatchRequest
+from seamline.service import failures, protocol
+from seamline.service.batch_messages import BatchDone, BatchProgress, BatchRequest
 from seamline.service.protocol import Listener
 from seamline.service.worker_process import WorkerProcess
+
+_Event = BatchProgress | BatchDone | protocol.Error
 
 
 class BatchProcess:
@@ -21,7 +22,7 @@ class BatchProcess:
     def __init__(self, running: set[WorkerProcess]) -> None:
         """`running` holds the processes of all the daemon's batches."""
         self._running = running
-        self._worker: WorkerProcess | None = None
+        self._worker: WorkerProcess[BatchRequest, _Event] | None = None
         self._requests: dict[str, tuple[str, Listener]] = {}
         self._tickets = (f"batch {number}" for number in itertools.count())
 
@@ -39,7 +40,9 @@ class BatchProcess:
             self._worker = WorkerProcess(module, self._receive, self._crashed)
             self._running.add(self._worker)
         self._requests[ticket := next(self._tickets)] = request["id"], listener
-        self._worker.send({**request, "id": ticket})
+        order = request.copy()
+        order["id"] = ticket
+        self._worker.send(order)
         return ticket
 
     def cancel(self, ticket: str) -> None:
@@ -53,15 +56,15 @@ class BatchProcess:
             self._running.discard(self._worker)
             self._worker = None
 
-    def _receive(self, event: Any) -> None:
-        if request := self._requests.get(ticket := event["id"]):
+    def _receive(self, event: _Event) -> None:
+        if request := self._requests.get(ticket := str(event["id"])):
             if event["type"] != "progress":
                 del self._requests[ticket]
-            id, listener = request
-            listener(event | {"id": id})
+            event["id"], listener = request
+            listener(event)
 
     def _crashed(self, cause: str) -> None:
         self.close()
-        failure = SeamlineError("worker_crashed", f"The batch's process stopped ({cause}).")
+        failure = failures.stopped("The batch's process", cause)
         for ticket in list(self._requests):
             self._receive(protocol.error(ticket, failure))

@@ -3,14 +3,12 @@
 import contextlib
 import queue
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import psutil
 
 from seamline.errors import SeamlineError
-from seamline.service import protocol, worker_channel
+from seamline.service import failures, protocol, worker_channel
 from seamline.service.batch_messages import BatchRequest, BatchState, Stage
 from seamline.service.batch_requests import BatchRequests, Tell
 
@@ -21,13 +19,13 @@ class _CancelledError(Exception):
 
 class BatchWorker:
     def __init__(self, emit: worker_channel.Emit) -> None:
-        self._emit, self._emitting = emit, threading.Lock()
+        self._emit = emit
         self._requests = BatchRequests()
         self._wanted: set[str] = set()
         # A row can be opened or saved while the others are read and checked.
         self._checking, self._saving = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
-    def obey(self, order: Any) -> None:
+    def obey(self, order: BatchRequest | protocol.Cancel) -> None:
         if order["type"] == "cancel":
             self._wanted.discard(order["id"])
             self._checking.submit(self._requests.forget_what_was_sent)
@@ -50,14 +48,14 @@ class BatchWorker:
             if id not in self._wanted:
                 raise _CancelledError
             progress = {"type": "progress", "id": id, "stage": stage, "done": done, "total": total}
-            self._send(progress | state)
+            self._emit(progress | state)
 
         try:
-            self._send({"type": "batch", "id": id, **self._answer(request, tell)})
+            self._emit({"type": "batch", "id": id, **self._answer(request, tell)})
         except _CancelledError:
             pass
         except Exception as failure:
-            self._send(protocol.error(id, worker_channel.explain(failure)))
+            self._emit(protocol.error(id, failures.explain(failure)))
         self._wanted.discard(id)
 
     def _answer(self, request: BatchRequest, tell: Tell) -> BatchState:
@@ -69,10 +67,6 @@ class BatchWorker:
             return self._requests.check(request, tell)
         return self._requests.save(request, tell)
 
-    def _send(self, event: Any) -> None:
-        with self._emitting:
-            self._emit(event)
-
 
 def main() -> None:
     # Before any thread starts, since on Linux each has a priority of its own.
@@ -81,7 +75,7 @@ def main() -> None:
         process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         process.nice(max(process.nice(), 10))
-    orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    orders: queue.SimpleQueue[BatchRequest | protocol.Cancel] = queue.SimpleQueue()
     worker = BatchWorker(worker_channel.connect(orders.put))
     while True:
         worker.obey(orders.get())

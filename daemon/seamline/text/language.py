@@ -3,7 +3,8 @@
 import functools
 import re
 from collections.abc import Sequence
-from typing import Any
+
+from seamline.text import identifier
 
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
@@ -16,6 +17,8 @@ _ENGLISH_WORDS = frozenset(
 _AS_ENGLISH = ("en", "pcm", "sco")
 # In log-likelihood. Names and jargon put an English sentence a little way towards another language.
 _CLEARLY_FOREIGN = 25.0
+
+_identifier = functools.cache(identifier.load)
 
 
 def foreign(sentences: Sequence[str]) -> list[bool]:
@@ -42,10 +45,3 @@ def _lean(sentence: str) -> float:
     # A row of foreign names is no evidence by itself.
     mostly_names = sum(word.istitle() for word in words) * 3 > len(words) * 2
     return min(lean, _CLEARLY_FOREIGN) if mostly_names else lean
-
-
-@functools.cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
