@@ -4,16 +4,18 @@ import contextlib
 import json
 import os
 import plistlib
+import struct
 import subprocess
 import sys
 import types
+import unittest.mock
 from pathlib import Path
 
+import psutil
 import pytest
 
 from daemons import eventually
-from seamline.desktop import browsers, launchers
-from seamline.errors import SeamlineError
+from seamline.desktop import browsers, diagnosis, launchers, scripts, tray_backend
 from seamline.profiles import catalogue
 from seamline.service import lifecycle, server
 
@@ -63,6 +65,27 @@ def test_linux_entries_are_valid_and_start_the_daemon_from_any_folder(home, monk
     assert eventually(lifecycle.find).health()["model"] == "fast"
 
 
+def test_the_browsers_daemon_has_the_shells_mirror_and_proxy(home, monkeypatch):
+    carried = {"HF_ENDPOINT": "http://127.0.0.1:9", "https_proxy": "http://u:p%40$s@127.0.0.1:9"}
+    catalogue.use("fast")
+    for name, value in carried.items():
+        monkeypatch.setenv(name, value)
+    request = b'{"type":"pair","version":1}'
+    framed = struct.pack("=I", len(request)) + request
+    subprocess.run([scripts.native_host()], input=framed, env={}, capture_output=True, check=True)
+    assert carried.items() <= psutil.Process(lifecycle.find().pid).environ().items()
+
+
+def test_the_command_prefers_the_shells_variables_to_the_stored_ones(home, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(python := home.with_name("python")))
+    python.write_text('#!/bin/sh\necho "$HF_ENDPOINT"')
+    python.chmod(0o755)
+    monkeypatch.setenv("HF_ENDPOINT", "stored")
+    command = scripts.command()
+    assert subprocess.check_output(command, env={}) == b"stored\n"
+    assert subprocess.check_output(command, env={"HF_ENDPOINT": "present"}) == b"present\n"
+
+
 def test_someone_elses_command_is_neither_replaced_nor_removed(home):
     (theirs := Path.home() / ".local/bin/seamline").parent.mkdir(parents=True)
     theirs.write_text("theirs")
@@ -99,6 +122,7 @@ def test_macos_files(pretend):
     contents = Path.home() / "Applications/Seamline.app/Contents"
     about = plistlib.loads((contents / "Info.plist").read_bytes())
     assert os.access(contents / "MacOS" / about["CFBundleExecutable"], os.X_OK)
+    assert about["LSArchitecturePriority"] == ["arm64", "x86_64"]
 
     browsers.unregister()
     launchers.remove()
@@ -135,23 +159,30 @@ def test_windows_registry_and_files(registry, monkeypatch):
     assert not any(registry.values())
 
 
-def test_windows_gets_a_start_menu_shortcut_or_the_cause(registry, tmp_path, monkeypatch):
-    (powershell := tmp_path / "powershell").write_text(
-        '#!/bin/sh\nprintf "%s\\n%s" "$SEAMLINE_TARGET" "$SEAMLINE_ARGUMENTS" > "$SEAMLINE_LINK"'
-    )
-    powershell.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
-    launchers.install()
-    link = tmp_path / "Roaming/Microsoft/Windows/Start Menu/Programs/Seamline.lnk"
-    target, arguments = link.read_text().splitlines()
-    assert target.endswith("pythonw.exe") and arguments.endswith('seamline.pyw" start')
-    launchers.remove()
-    assert not link.exists()
+def test_the_windows_host_changes_the_code_page_only_if_it_must_and_keeps_its_input(
+    pretend, monkeypatch
+):
+    pretend("win32")
+    monkeypatch.setenv("HOME", "/José")
+    monkeypatch.setattr(sys, "executable", "/José/100%/python.exe")
+    script = scripts.native_host().read_text()
+    assert '"%USERPROFILE%/100%%/python.exe"' in script and "chcp" not in script
+    monkeypatch.setattr(sys, "executable", "/Programmes à moi/python.exe")
+    assert "chcp 65001 >nul <nul\n" in scripts.native_host().read_text()
 
-    powershell.write_text("#!/bin/sh\necho Blocked by policy >&2; exit 1")
-    with pytest.raises(SeamlineError, match="shortcut could not be made: Blocked by policy"):
-        launchers.install()
+
+def test_a_macs_tray_stays_out_of_the_dock(pretend, monkeypatch):
+    appkit = unittest.mock.Mock()
+    monkeypatch.setitem(sys.modules, "AppKit", appkit)
+    pretend("darwin")
+    assert tray_backend.prepare() is None
+    policy = appkit.NSApplication.sharedApplication().setActivationPolicy_
+    policy.assert_called_once_with(appkit.NSApplicationActivationPolicyAccessory)
+
+
+def test_doctor_finds_that_windows_lacks_the_visual_cpp_runtime(registry):
+    (fault,) = (f for f in diagnosis.examine(None, deep=False) if f.part == "system")
+    assert fault.fault and "Visual C++" in fault.text and "vc_redist.x64.exe" in fault.remedy
 
 
 def test_doctor_gives_a_remedy_for_each_fault_and_passes_after_setup(home, cli):

@@ -1,6 +1,8 @@
 """Optional dependencies."""
 
+import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 from seamline.errors import SeamlineError
 
@@ -21,10 +23,17 @@ def installed(extra: str) -> bool:
 def remedy(extra: str, purpose: str) -> str:
     if extra == "dart":
         return f"{purpose} needs the extra `dart`. `seamline deep install` adds it."
-    return (
-        f"{purpose} needs the extra `{extra}`. In Seamline's folder, run: "
-        f'pip install -c constraints.txt ".[{extra}]"'
-    )
+    needs = f"{purpose} needs the extra `{extra}`."
+    if script := installer():
+        return f'{needs} Run: "{sys.executable}" "{script}" add {extra}'
+    return f'{needs} In Seamline\'s folder, run: pip install -c constraints.txt ".[{extra}]"'
+
+
+def installer() -> Path | None:
+    """The one that made this environment. It knows the lock, and which build of torch suits."""
+    prefix = Path(sys.prefix)
+    made = (prefix / "seamline.json").exists() or (prefix.parent / "installation.json").exists()
+    return prefix.parent / "installer" / "run.py" if made else None
 
 
 def require(extra: str, purpose: str) -> None:

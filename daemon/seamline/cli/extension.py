@@ -2,9 +2,9 @@
 
 import argparse
 
-from seamline.desktop import store_zips
-from seamline.settings import bundled
+from seamline.desktop import installation, store_zips
 
 
 def run(args: argparse.Namespace) -> None:
-    print(*(store_zips.build(args.zip) if args.zip else [bundled("extension")]), sep="\n")
+    paths = store_zips.build(args.zip) if args.zip else [installation.extension_folder()]
+    print(*paths, sep="\n")

@@ -4,14 +4,23 @@ import argparse
 import sys
 
 from seamline.cli import daemon
-from seamline.desktop import browsers, launchers
+from seamline.desktop import browsers, installation, launchers
 from seamline.errors import SeamlineError
 from seamline.service import lifecycle
-from seamline.settings import bundled
+
+_TO_PASTE = {"darwin": ", after Command-Shift-G", "linux": ", after Ctrl+L"}
 
 
 def setup(args: argparse.Namespace) -> None:
     first = not launchers.launcher_path().exists()
+    extension = installation.extension_folder()
+    if first:
+        step = "One step is left: load the extension from this folder."
+    elif extension.exists():
+        step = "After an upgrade, reload the extension from this folder."
+    else:
+        step = "The extension has moved. Load it from this folder before you delete the old one."
+    installation.update_extension()
     browsers.register()
     if args.user_data_dir:
         browsers.register_user_data_dir(args.user_data_dir)
@@ -24,18 +33,20 @@ def setup(args: argparse.Namespace) -> None:
     lifecycle.stop()
     daemon.start(args)
     print(f"""
-{"One step is left: load" if first else "After an upgrade, reload"} the extension from this folder.
+{step}
 
-    {bundled("extension")}
+    {extension}
 
   Chrome, Chromium, Edge, Brave: open chrome://extensions, turn on Developer mode,
     press "Load unpacked" and choose the folder.
   Firefox: open about:debugging#/runtime/this-firefox, press "Load Temporary Add-on"
     and choose manifest.json in the folder.
 
+If you cannot see the folder, paste its path into the dialog{_TO_PASTE.get(sys.platform, "")}.
 Then select some text on a page, right-click, and choose "Check origin".""")
     if confined := browsers.confined():
-        print(f'\n{", ".join(confined)}: pair by a code, with "Pair a browser" in the tray.')
+        print(f"\n{', '.join(confined)}: load a copy of the folder from among your documents,")
+        print('and pair by a code, with "Pair a browser" in the tray.')
 
 
 def uninstall(args: argparse.Namespace) -> None:

@@ -3,7 +3,6 @@
 import argparse
 import json
 from dataclasses import asdict
-from typing import Any
 
 from seamline.desktop import browsers, diagnosis
 from seamline.service import lifecycle
@@ -19,9 +18,7 @@ def doctor(args: argparse.Namespace) -> int:
 
 
 def _report(as_json: bool, deep: bool) -> list[diagnosis.Finding]:
-    health: dict[str, Any] | None = None
-    if daemon := lifecycle.find():
-        health = {"running": True, "port": daemon.port, "pid": daemon.pid, **daemon.health()}
+    health = lifecycle.describe()
     findings = diagnosis.examine(health, deep)
     if as_json:
         report = health or {"running": False, "status": "stopped", "model": Settings.load().model}

@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from seamline import extras, settings
-from seamline.backbones.checksums import is_whole
 from seamline.backbones.runtimes import Runtime
-from seamline.desktop import browsers, launchers
+from seamline.desktop import browsers, launchers, windows
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.manifest import Manifest
 from seamline.profiles.profile import Profile
 from seamline.service import client, lifecycle, pairing
 
-_SET_UP = "In Seamline's folder, run: python3 installer/run.py"
-_RESTORE = "In Seamline's folder, run: git restore models (or install Seamline again)"
+_SET_UP = "Run Seamline's installer again: its install script, or python3 installer/run.py"
+_RESTORE = "Download Seamline again and run its installer. In a clone, run: git restore models"
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,12 @@ class Finding:
 def examine(health: dict[str, Any] | None, deep: bool) -> list[Finding]:
     """`health` is the running daemon's. Only if `deep` are the models' files read and hashed."""
     parts = {
+        "system": _system(),
         "daemon": _daemon(health),
         "settings": _settings(),
         "device": _device(health),
         "models": _models(deep),
-        "pairing": _pairing(),
+        "pairing": _pairing(health),
         "browsers": _browsers(),
         "tray": _tray(health),
     }
@@ -48,6 +48,11 @@ def examine(health: dict[str, Any] | None, deep: bool) -> list[Finding]:
             # Its message ends in the remedy.
             found.append(Finding(part, error.message, fault=True))
     return found
+
+
+def _system() -> Iterator[Finding]:
+    if missing := windows.missing_runtime():
+        yield Finding("system", missing, windows.RUNTIME_REMEDY, fault=True)
 
 
 def _daemon(health: dict[str, Any] | None) -> Iterator[Finding]:
@@ -79,7 +84,8 @@ def _device(health: dict[str, Any] | None) -> Iterator[Finding]:
         yield Finding("device", f"none in use; the setting is {asked}, in precision {precision}")
     if asked == "auto" and shutil.which("nvidia-smi") and not extras.installed("quantize"):
         use = "without quantization" if extras.installed("torch") else "not at all"
-        yield Finding("device", f"an NVIDIA GPU is used {use}", _SET_UP)
+        remedy = f"It needs compute capability 5.0 and a recent driver. {_SET_UP}"
+        yield Finding("device", f"an NVIDIA GPU is used {use}", remedy)
 
 
 def _models(deep: bool) -> Iterator[Finding]:
@@ -108,18 +114,15 @@ def _own_damage(name: str) -> str | None:
 
 def _damaged_download(name: str) -> Path | None:
     spec = Manifest.load(catalogue.named(name)).perplexity_model
-    if not spec or not (source := spec.cached()):
-        return None
-    files = spec.files.items()
-    return next((source / f for f, wanted in files if not is_whole(source / f, wanted)), None)
+    return next(iter(spec.damaged()), None) if spec else None
 
 
-def _pairing() -> Iterator[Finding]:
+def _pairing(health: dict[str, Any] | None) -> Iterator[Finding]:
     if not pairing.secret_file().exists():
         yield Finding("pairing", "no secret yet; the daemon makes one when it starts")
         return
     pairing.secret()
-    if daemon := lifecycle.find():
+    if daemon := health and health["answers"] and lifecycle.find():
         client.ask(daemon, {"type": "list_models"})
     yield Finding("pairing", "the daemon proves the secret" if daemon else "the secret is in order")
 

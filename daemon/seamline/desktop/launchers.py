@@ -10,19 +10,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from seamline.desktop import scripts
+from seamline.desktop import installation, scripts, windows
 from seamline.errors import SeamlineError
-from seamline.settings import bundled, config_folder
+from seamline.settings import config_folder
 from seamline.storage import write_text
 
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 _LABEL = "seamline.daemon"
-# The paths come in variables, so that none needs quoting for PowerShell.
-_MAKE_SHORTCUT = (
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:SEAMLINE_LINK); "
-    "$link.TargetPath = $env:SEAMLINE_TARGET; $link.Arguments = $env:SEAMLINE_ARGUMENTS; "
-    "$link.Save()"
-)
 
 
 def launcher_path() -> Path:
@@ -37,7 +31,9 @@ def launcher_path() -> Path:
 def install() -> None:
     command, path = [*scripts.command(), "start"], launcher_path()
     if sys.platform == "win32":
-        _shortcut(path, command)
+        windows.make_shortcut(path, command)
+        windows.list_among_apps(scripts.command(console=True))
+        scripts.write_windows_command(command_path())
         return
     if sys.platform == "darwin":
         about = {
@@ -45,6 +41,8 @@ def install() -> None:
             "CFBundleIdentifier": "seamline.launcher",
             "CFBundleName": "Seamline",
             "CFBundlePackageType": "APPL",
+            # Without this, macOS asks for Rosetta to run an app that is only a script.
+            "LSArchitecturePriority": ["arm64", "x86_64"],
             "LSUIElement": True,
         }
         write_text(path / "Contents/Info.plist", plistlib.dumps(about).decode())
@@ -54,17 +52,19 @@ def install() -> None:
         write_text(path, _desktop_entry(command))
     # Someone else's `seamline` is left alone.
     with contextlib.suppress(FileExistsError):
-        _command_link().parent.mkdir(parents=True, exist_ok=True)
-        _command_link().symlink_to(command[0])
+        command_path().parent.mkdir(parents=True, exist_ok=True)
+        command_path().symlink_to(command[0])
 
 
 def remove() -> None:
+    """On Windows the command's batch file may be running, and is left for the caller."""
     set_autostart(False)
+    windows.unlist()
     if (path := launcher_path()).is_dir():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
-    if _command_link().is_symlink() and _command_link().readlink().parent == config_folder():
-        _command_link().unlink()
+    if command_path().is_symlink() and command_path().readlink().parent == config_folder():
+        command_path().unlink()
 
 
 def autostart() -> bool:
@@ -106,7 +106,11 @@ def xdg(kind: str, usual: str) -> Path:
     return Path(os.environ.get(f"XDG_{kind}_HOME") or Path.home() / usual)
 
 
-def _command_link() -> Path:
+def command_path() -> Path:
+    if sys.platform == "win32":
+        # The one folder of the user's own that Windows puts on the PATH.
+        local = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local")
+        return local / "Microsoft/WindowsApps/seamline.cmd"
     return Path.home() / ".local/bin/seamline"
 
 
@@ -120,8 +124,8 @@ def _run_value() -> str:
     if len(line := subprocess.list2cmdline([*scripts.command(), "start"])) > 260:
         raise SeamlineError(
             "bad_settings",
-            "Windows starts no command of over 260 characters at login. Move Seamline to a folder "
-            "with a shorter path.",
+            "Windows starts no command of over 260 characters at login. Choose a shorter "
+            "SEAMLINE_HOME.",
         )
     return line
 
@@ -132,26 +136,10 @@ def _desktop_entry(command: list[str]) -> str:
         escaped = re.sub(r'(["`$\\])', r"\\\1", word).replace("\\", "\\\\").replace("%", "%%")
         return word if re.fullmatch(r"[\w/.-]+", word) else f'"{escaped}"'
 
+    icon = installation.extension_folder() / "icons/128.png"
     return (
         "[Desktop Entry]\nType=Application\nName=Seamline\n"
         "Comment=Find where machine-written text begins\n"
-        f"Exec={' '.join(map(quoted, command))}\nIcon={bundled('extension') / 'icons/128.png'}\n"
+        f"Exec={' '.join(map(quoted, command))}\nIcon={icon}\n"
         "Terminal=false\nCategories=Utility;\n"
     )
-
-
-def _shortcut(path: Path, command: list[str]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    about = {
-        "LINK": str(path),
-        "TARGET": command[0],
-        "ARGUMENTS": subprocess.list2cmdline(command[1:]),
-    }
-    done = subprocess.run(
-        ["powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_SHORTCUT],
-        env={**os.environ, **{f"SEAMLINE_{name}": value for name, value in about.items()}},
-        capture_output=True,
-    )
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip()
-        raise SeamlineError("internal", f"The Start menu's shortcut could not be made: {cause}")

@@ -28,8 +28,10 @@ NO_HOST = (
 
 def prepare() -> str | None:
     """Make pystray ready to import, or return why it cannot be."""
-    if sys.platform in ("win32", "darwin"):
+    if sys.platform == "win32":
         return _missing_extra()
+    if sys.platform == "darwin":
+        return _missing_extra() or _keep_out_of_the_dock()
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return "There is no display. Start Seamline from the desktop to get its icon."
     return _missing_extra() or _prepare_gtk()
@@ -37,6 +39,14 @@ def prepare() -> str | None:
 
 def _missing_extra() -> str | None:
     return None if extras.installed("tray") else extras.remedy("tray", "The tray")
+
+
+def _keep_out_of_the_dock() -> str | None:
+    import AppKit
+
+    application = AppKit.NSApplication.sharedApplication()
+    application.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+    return None
 
 
 def _prepare_gtk() -> str | None:
@@ -52,7 +62,7 @@ def _prepare_gtk() -> str | None:
         if system and "gi" not in sys.modules:
             return (
                 "The tray needs PyGObject, and the system's is for another Python. In Seamline's "
-                "folder, run: rm -r .venv && /usr/bin/python3 installer/run.py"
+                "download, run: /usr/bin/python3 installer/run.py"
             )
         remedy = f"Run: {command}" if command else "Install PyGObject and GTK 3."
         return f"The tray needs GTK ({error}). {remedy}"

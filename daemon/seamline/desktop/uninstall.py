@@ -1,14 +1,13 @@
 """Removes all that Seamline made for this user, and nothing else."""
 
 import contextlib
-import json
 import shutil
 import sys
 from pathlib import Path
 
 from seamline import settings
 from seamline.backbones import hub
-from seamline.desktop import browsers, launchers, scripts
+from seamline.desktop import browsers, installation, launchers, scripts, windows
 from seamline.profiles import catalogue
 from seamline.service import lifecycle
 
@@ -28,20 +27,19 @@ def run(keep_settings: bool) -> list[Path]:
         made += [config / "settings.json", config / "pairing.json", *settings.damaged_settings()]
         made += [config / "deep.json", *config.glob("deep-classifier-*.json")]
         made += [path.parent for path in catalogue.added_folder().glob("*/manifest.json")]
-    for path in [*made, *_own_environment()]:
+    program = installation.folder()
+    if sys.platform == "win32":
+        windows.delete_after_exit(program, launchers.command_path())
+    else:
+        made.append(program)
+    for path in made:
         if path.is_dir():
             shutil.rmtree(path)
         path.unlink(missing_ok=True)
     folders = [catalogue.added_folder(), logs, cache, config]
-    for folder in [*folders, *([logs.parent] if logs.parent.name == "seamline" else [])]:
-        with contextlib.suppress(OSError):
-            folder.rmdir()
-    return [folder for folder in folders[1:] if folder.exists()]
-
-
-def _own_environment() -> list[Path]:
-    """Windows cannot delete a running Python, so there installer/run.py does it afterwards."""
-    stamp = Path(sys.prefix) / "seamline.json"
-    if sys.platform != "win32" and stamp.exists() and json.loads(stamp.read_bytes()).get("made"):
-        return [stamp.parent]
-    return []
+    for folder in [*folders, program.parent, logs.parent]:
+        if folder in folders or folder.name == "seamline":
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+    left = (folder for folder in dict.fromkeys(folders[1:]) if folder.exists())
+    return [folder for folder in left if set(folder.iterdir()) - {program}]
