@@ -1,11 +1,11 @@
 """constraints.txt leads to wheels on each system, with no version left open."""
 
+import functools
 import json
 import os
-import re
 import runpy
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import tomllib
 
 import pytest
 from packaging.requirements import Requirement
@@ -38,36 +38,41 @@ def uv(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def resolutions(uv):
-    """For each target, one for each Python. They run side by side, since they mostly wait."""
-    interpreter = runpy.run_path(ROOT / "installer/interpreter.py")
+def resolved(uv, tmp_path_factory):
+    """For each set of extras, a file that lists its packages and their wheels on every system."""
 
-    def resolve(target, minor):
-        return run(
-            *(*uv, "pip", "compile", "pyproject.toml", "-c", "constraints.txt"),
-            *(f"--extra={extra}" for extra in _SYSTEMS[target][0]),
-            *(f"--python-platform={target}", f"--python-version=3.{minor}"),
-            *("--only-binary=:all:", "--no-binary=smatch", "--python", sys.executable),
+    def resolve(extras):
+        file = tmp_path_factory.mktemp("lock") / "pylock.toml"
+        run(
+            *(*uv, "pip", "compile", "pyproject.toml", "-c", "constraints.txt", "-o", file),
+            *("--universal", "--python-version=3.11", *(f"--extra={extra}" for extra in extras)),
+            *("--python", sys.executable),
             cwd=ROOT,
-            env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"},
         )
+        return file
 
-    def minors(platform):
-        return range(interpreter["OLDEST"][1], interpreter["newest"](platform)[1] + 1)
-
-    with ThreadPoolExecutor(6) as pool:
-        return {
-            target: [pool.submit(resolve, target, minor) for minor in minors(platform)]
-            for target, (_, platform) in _SYSTEMS.items()
-        }
+    return functools.cache(resolve)
 
 
 @pytest.mark.parametrize("target", _SYSTEMS)
-def test_the_lock_resolves_to_wheels_in_each_python(target, resolutions):
-    for resolution in resolutions[target]:
-        names = set(re.findall(r"(?m)^(?!nvidia|cuda|triton)([\w.-]+)==", resolution.result()))
-        assert "onnxruntime" in names
-        assert names - {canonicalize_name(pin.name) for pin in LOCK} == set()
+def test_the_lock_resolves_to_wheels_in_each_python(target, uv, resolved, tmp_path, monkeypatch):
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "13.0")
+    extras, platform = _SYSTEMS[target]
+    pythons = runpy.run_path(ROOT / "installer/interpreter.py")
+    for minor in range(pythons["OLDEST"][1], pythons["newest"](platform)[1] + 1):
+        run(
+            *(*uv, "pip", "install", "--dry-run", "--offline", "-r", resolved(extras)),
+            *(f"--python-platform={target}", f"--python-version=3.{minor}", "--target", tmp_path),
+            *("--only-binary=:all:", "--no-binary=smatch", "--python", sys.executable),
+        )
+
+
+def test_the_lock_leaves_no_version_open_but_those_of_cuda(resolved):
+    packages = tomllib.loads(resolved(_WITH_CUDA).read_text())["packages"]
+    names = {p["name"] for p in packages if "== 'emscripten'" not in p.get("marker", "")}
+    unpinned = names - {canonicalize_name(pin.name) for pin in LOCK}
+    assert "onnxruntime" in names
+    assert [name for name in unpinned if not name.startswith(("nvidia", "cuda", "triton"))] == []
 
 
 def test_the_older_onnxruntime_of_macs_gives_the_same_results(uv, tmp_path, detector):
