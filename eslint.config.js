@@ -7,7 +7,7 @@ export default [
   { languageOptions: { globals: { ...globals.browser, ...globals.webextensions } } },
   { files: ["extension/page/*.js", "tests/**/*.js"], languageOptions: { sourceType: "script" } },
   {
-    files: ["extension/background/pages.js"],
+    files: ["extension/shared/pages.js"],
     languageOptions: { globals: { seamline: "readonly" } },
   },
 ];

@@ -1,4 +1,5 @@
 // The daemon's messages (docs/protocol.md), and those between the extension's own parts.
+// All offsets are code points, as the daemon counts them.
 
 interface Span {
   start: number;
@@ -13,35 +14,43 @@ interface Sentence extends Span {
   dimension?: number | null;
 }
 
-interface Candidate {
-  family: string;
-  probability: number;
+/** The fields that the extension reads. It keeps the rest, for the report. */
+interface Result {
+  probability: number | null;
+  spans: Span[];
+  sentences: Sentence[];
 }
 
-interface Result {
-  verdict: "human" | "mixed" | "machine" | "inconclusive";
-  reason: "too_short" | "not_english" | "no_prose" | "weak_evidence" | null;
-  probability: number | null;
-  onset: {
-    sentence: number;
-    start: number;
-    probability: number;
-    earliest: number;
-    latest: number;
-  } | null;
-  source: { family: string | null; candidates: Candidate[] } | null;
-  spans: Span[];
-  machine_share: number | null;
-  sentences: Sentence[];
-  words: number;
-  unchecked_share?: number;
-  tampering: { lookalikes: number; invisibles: number; hidden_words?: number } | null;
-  citation_tokens?: number;
-  model: string;
-  model_version: string;
-  stands_in_for?: string | null;
-  false_alarm_rate: number;
-  edited: boolean;
+type Tone = "machine" | "human" | "neutral";
+
+interface Passage extends Span {
+  label: string;
+  quotation: string;
+}
+
+interface Summary {
+  tone: Tone;
+  headline: string;
+  opening: string;
+  length: string;
+  lead: string;
+  passages: Passage[];
+  source: string | null;
+  notes: string[];
+  caution: string;
+  limits: string[];
+}
+
+interface Block extends Span {
+  role: "prose" | "heading" | "quotation" | "code" | "table" | "references" | "hidden";
+}
+
+/** The article of a page, or one of its posts. */
+interface PageText {
+  post: string | null;
+  text: string;
+  notes: string[];
+  blocks: (Block & { elements: number[] })[];
 }
 
 interface MeaningNode {
@@ -60,13 +69,15 @@ interface Dart {
   meanings: { sentence: string; nodes: MeaningNode[] }[];
   origin: string | null;
   accuracy: number | null;
-  reason: "too_short" | "refusal" | "empty" | "copy" | "no_graph" | "no_classifier" | null;
+  reason: string | null;
 }
 
 type DeepStage = "installing" | "rephrasing" | "rephrasing_again" | "parsing";
 
+type OwnStage = "starting" | "restarting" | "reading" | "posts";
+
 interface Progress {
-  stage: "starting" | "restarting" | "queued" | "downloading" | "loading" | "scoring" | DeepStage;
+  stage: OwnStage | "queued" | "downloading" | "loading" | "scoring" | DeepStage;
   done: number;
   total: number;
 }
@@ -85,8 +96,18 @@ interface Model {
 }
 
 type DaemonRequest =
-  | { type: "check"; text: string; quotations?: boolean }
-  | { type: "deep_check"; text: string; spans: Span[]; quotations?: boolean }
+  | { type: "check"; text: string; blocks?: Block[]; quotations?: boolean }
+  | { type: "deep_check"; text: string; blocks?: Block[]; spans: Span[]; quotations?: boolean }
+  | { type: "read_page"; markup: string }
+  | {
+      type: "report";
+      text: string;
+      result: Result;
+      title: string;
+      address: string | null;
+      dart?: Dart;
+      notes: string[];
+    }
   | { type: "list_models" | "install_deep" }
   | { type: "use_model"; name: string };
 
@@ -95,36 +116,57 @@ type DaemonMessage =
   | { type: "paired"; secret: string; proof: string }
   | { type: "ready"; daemon: string; max_characters: number }
   | ({ type: "progress"; id: string } & Progress)
-  | { type: "result"; id: string; result: Result }
+  | { type: "result"; id: string; result: Result; summary: Summary }
+  | { type: "page"; id: string; texts: PageText[] }
+  | { type: "file"; id: string; name: string; content: string }
   | { type: "dart"; id: string; dart: Dart }
-  | { type: "installed"; id: string }
+  | { type: "installed" | "pong"; id: string }
   | { type: "models"; id: string; models: Model[] }
   | { type: "error"; id: string | null; error: Problem };
 
-type Note = "cut_short" | "not_marked" | "page_changed";
+/** One writer's text, and in time its result. */
+interface Writing {
+  text: string;
+  blocks?: Block[];
+  /** Its name in a thread. */
+  post?: string | null;
+  /** About how it was read. */
+  notes: string[];
+  result?: Result;
+  summary?: Summary;
+}
 
-/** A tab's latest check. The offsets of its result are UTF-16 units. */
-interface Check {
+type Judged = Writing & { result: Result; summary: Summary };
+
+/** A tab's check: of one text, or of a thread, which has `posts` in place of a text of its own. */
+interface Check extends Writing {
   id: string;
   tabId: number;
-  /** The frame that can mark the text, if one can. */
+  /** The frame that can see the text, if one can. */
   frameId: number | null;
-  text: string;
+  title: string;
+  /** Null for pasted text. */
   address: string | null;
   date: string;
-  notes: Note[];
   /** Whether quotations are checked too, once the person has chosen. */
   quotations?: boolean;
-  result?: Result;
+  posts?: Writing[];
+  /** The post that the panel shows. */
+  chosen?: number;
+}
+
+/** Something that is under way, or has failed. */
+interface Attempt {
+  progress?: Progress;
   problem?: Problem;
 }
 
-/** A tab's latest deep check. It has one of the last three. */
-interface Deep {
-  checkId: string;
-  progress?: Progress;
+interface Deep extends Attempt {
   dart?: Dart;
-  problem?: Problem;
+}
+
+interface ModelSwitch extends Attempt {
+  name: string;
 }
 
 type Scope = "selection" | "page";
@@ -132,48 +174,57 @@ type Scope = "selection" | "page";
 /** What a frame found when asked to read. */
 interface Reading {
   text: string;
+  blocks?: Block[];
+  /** Of the page, or of what holds a selection that may cross posts. */
+  markup?: string;
   focused: boolean;
   /** Why there is no text to mark, if the frame can tell. */
-  obstacle: "field" | "frame" | "canvas" | "pdf" | null;
-}
-
-interface Marks {
-  onset: Span | null;
-  guess: Span | null;
-  machine: Span[];
+  obstacle?: "field" | "frame" | "canvas" | "pdf" | null;
 }
 
 interface Card {
-  tone: "machine" | "human" | "neutral";
+  tone: Tone;
   title: string;
-  rows: [string, string][];
+  /** Which text it is about. */
+  about?: string;
+  lead?: string[];
+  passages?: Passage[];
+  warning?: string;
+  rows?: [string, string][];
   notes: string[];
   /** From 0 to 1. Null would not do for "unknown": Chromium drops it on the way into a page. */
   progress?: number | "unknown";
   action: { type: "dismiss" | "open_panel"; label: string };
 }
 
+interface Badge {
+  post: string;
+  tone: Tone;
+  headline: string;
+}
+
+/** What a page is to show of a check. Until there is a result, the lists are empty. */
+interface Shown {
+  card: Card;
+  /** For each text. `labels` are its headings and the like. */
+  marks: { onset: Span[]; machine: Span[]; labels: Span[] }[];
+  /** For each post. */
+  badges: Badge[];
+}
+
 /** To the background, from a page or from the panel. */
 type Ask =
-  | { type: "dismiss" | "page_changed"; id: string }
-  | { type: "open_panel" | "check_selection" | "peek_models" }
+  | { type: "dismiss"; id: string }
+  | { type: "open_panel"; post?: number }
+  | { type: "check_selection" | "peek_models" | "cancel_model" }
   | { type: "pair"; code: string }
-  | { type: "check_page" | "cancel" | "cancel_deep"; tabId: number }
+  | { type: "use_model"; name: string }
+  | { type: "check_page" | "cancel" | "cancel_deep" | "clear"; tabId: number }
   | { type: "deep_check"; tabId: number; install: boolean }
-  | { type: "check_text"; tabId: number; text: string }
+  | { type: "check_text"; tabId: number; title: string; text: string }
   | { type: "check_again"; tabId: number; quotations: boolean }
-  | { type: "reveal"; tabId: number; span: Span }
+  | { type: "choose_post"; tabId: number; post?: number }
   | { type: "daemon"; request: DaemonRequest };
-
-/** A run of one text node's characters, and where it starts in the text that was read. */
-interface Piece {
-  node: Text;
-  from: number;
-  data: string;
-  at: number;
-  /** Whether one DOM range can run on from the piece before without covering other text. */
-  joined: boolean;
-}
 
 /** Firefox only. */
 declare const browser: { sidebarAction: { open(): Promise<void> } };

@@ -1,63 +1,67 @@
-// The life of a check: one for each tab, from reading its text to marking the result.
+// The life of a check: one for each tab, from reading its text to showing the result.
 
-import { inUtf16 } from "../shared/offsets.js";
-import { forget, loadCheck, saveCheck, saveProgress } from "../shared/records.js";
-import { problemCard, progressCard, resultCard } from "../shared/wording.js";
+import { call, frame, inject } from "../shared/pages.js";
+import { forget, load, save } from "../shared/records.js";
+import { problemCard, progressCard } from "../shared/wording.js";
 import { Failure } from "./connection.js";
 import { ask, asProblem } from "./daemon.js";
 import { stopDeep } from "./deep.js";
-import { call, frame } from "./pages.js";
+import { cardAlone, shownResult } from "./shown.js";
 
 // Progress is shown no more often than this, so that drawing it does not slow a quick check.
 const PROGRESS_MS = 300;
+
+/** @typedef {(request: DaemonRequest, instead?: Progress) => Promise<DaemonMessage>} Request */
+/** @typedef {(check: Check, request: Request) => Promise<unknown>} Read */
 
 /** @type {Map<number, {check: Check, stop: AbortController}>} */
 const running = new Map();
 
 /**
- * Replaces the tab's earlier check.
+ * Only a result replaces the tab's last result.
  * @param {number} tabId
- * @param {string | null} address
- * @param {(check: Check) => Promise<import("./sources.js").Source>} read
- * @param {boolean} [quotations]
+ * @param {Partial<Check>} known
+ * @param {Read} [read] Fills in the check's text, if that is not known.
  * @returns {Promise<boolean>} Whether the panel must open to show the outcome.
  */
-export async function runCheck(tabId, address, read, quotations) {
+export async function runCheck(tabId, known, read) {
   /** @type {Check} */
   const check = {
     id: crypto.randomUUID(),
     tabId,
     frameId: null,
     text: "",
-    address,
-    date: new Date().toISOString(),
+    title: "",
+    address: null,
     notes: [],
-    quotations,
+    ...known,
+    date: new Date().toISOString(),
   };
-  const stop = new AbortController();
-  running.get(tabId)?.stop.abort();
-  stopDeep(tabId);
+  const [stop, replaced] = [new AbortController(), running.get(tabId)];
+  replaced?.stop.abort();
+  if (replaced && replaced.check.id !== check.id) clearPage(replaced.check);
   running.set(tabId, { check, stop });
   const current = () => running.get(tabId)?.check === check;
-  loadCheck(tabId).then((earlier) => earlier && clearPage(earlier));
-  saveCheck(check);
 
-  try {
-    Object.assign(check, await read(check));
-    check.result = inUtf16(check.text, await score(check, stop.signal));
-  } catch (failure) {
-    check.problem = asProblem(failure);
-  }
+  const problem = await withProgress(check, stop.signal, async (request) => {
+    await read?.(check, request);
+    await score(check, request);
+  }).catch(asProblem);
   if (!current()) return false;
-  const shown = await show(check);
+  const shown = await (problem ? showProblem(check, problem) : show(check, shownResult(check)));
+  const earlier = await load("check", tabId);
   if (!current()) return false;
   running.delete(tabId);
-  await saveCheck(check);
-  if (shown || stop.signal.aborted) return false;
+  if (problem) {
+    await save(tabId, { attempt: { problem } });
+    return !shown;
+  }
+  stopDeep(tabId);
+  if (earlier && earlier.id !== check.id) await clearPage(earlier);
+  await save(tabId, { check, attempt: null, deep: null });
   // Someone who has moved on to another page is not interrupted, only told that a result waits.
-  const movedOn = check.notes.includes("page_changed");
-  if (movedOn) chrome.action.setBadgeText({ tabId, text: "1" });
-  return !movedOn;
+  if (!shown && check.frameId !== null) chrome.action.setBadgeText({ tabId, text: "1" });
+  return check.frameId === null;
 }
 
 /**
@@ -66,138 +70,117 @@ export async function runCheck(tabId, address, read, quotations) {
  * @param {boolean} quotations
  */
 export async function checkAgain(tabId, quotations) {
-  const earlier = running.get(tabId)?.check ?? (await loadCheck(tabId));
-  if (!earlier?.text) return;
-  const { id, text, frameId, notes } = earlier;
-  const holders = frames(earlier);
-  /** @param {Check} check */
-  async function read(check) {
-    // The choice may be changed again before the page has answered.
-    Object.assign(check, { text, frameId, notes });
-    await Promise.all(holders.map((each) => call(each, "renew", id, check.id)));
-    return check;
-  }
-  await runCheck(tabId, earlier.address, read, quotations);
+  const earlier = await load("check", tabId);
+  if (!earlier) return;
+  await runCheck(tabId, { ...earlier, quotations }, async ({ id, frameId }) => {
+    if (frameId !== null) await call(frame(tabId, frameId), "renew", id);
+  });
 }
 
 /**
  * @param {Check} check
  * @param {AbortSignal} signal
- * @returns {Promise<Result>}
+ * @param {(request: Request) => Promise<void>} work
  */
-async function score(check, signal) {
+async function withProgress(check, signal, work) {
   /** @type {Progress | null} */
   let unshown = { stage: "starting", done: 0, total: 0 };
+  save(check.tabId, { attempt: { progress: { stage: "scoring", done: 0, total: 0 } } });
   const ticker = setInterval(() => {
-    if (!unshown) return;
-    saveProgress(check.tabId, unshown);
-    showCard(check, progressCard(unshown));
+    if (!unshown || signal.aborted) return;
+    save(check.tabId, { attempt: { progress: unshown } });
+    show(check, cardAlone(progressCard(unshown)));
     unshown = null;
   }, PROGRESS_MS);
   try {
-    const answer = await Promise.race([
-      ask(
-        { type: "check", text: check.text, quotations: check.quotations },
-        (progress) => (unshown = progress),
-        signal,
-      ),
-      // A cancel takes effect at once, even while the daemon is still being started.
-      new Promise((_, reject) =>
-        signal.addEventListener("abort", () => reject(new Failure("cancelled"))),
-      ),
-    ]);
-    return answer.result;
+    await work((request, instead) => {
+      unshown = instead ?? unshown;
+      /** @param {Progress} progress */
+      const note = (progress) => {
+        const routine = progress.stage === "queued" || progress.stage === "scoring";
+        unshown = (routine && instead) || progress;
+      };
+      return ask(request, note, signal);
+    });
   } finally {
     clearInterval(ticker);
-    saveProgress(check.tabId, { stage: "scoring", done: 0, total: 0 });
   }
 }
 
 /**
  * @param {Check} check
- * @returns {Promise<boolean>} Whether the page took the card.
+ * @param {Request} request
  */
-async function show(check) {
-  const { id, tabId, frameId, result, problem } = check;
-  if (problem?.code === "cancelled") return clearPage(check).then(() => true);
-  if (!result) return Boolean(problem && (await showCard(check, problemCard(problem))));
-  if (frameId !== null) {
-    const sentence = result.onset && result.sentences[result.onset.sentence];
-    const marks = {
-      onset: result.source && sentence,
-      guess: result.source ? null : sentence,
-      machine: result.spans,
-    };
-    const [marked] = await call(frame(tabId, frameId), "mark", id, marks);
-    if (!marked) unplace(check);
+async function score(check, request) {
+  const { posts, quotations } = check;
+  for (const [done, writing] of (posts ?? [check]).entries()) {
+    const answer = await request(
+      { type: "check", text: writing.text, blocks: writing.blocks, quotations },
+      posts && { stage: "posts", done, total: posts.length },
+    );
+    // A daemon from before an upgrade may still be running.
+    if (answer.type !== "result" || !answer.summary) throw new Failure("unsupported_version");
+    Object.assign(writing, { result: answer.result, summary: answer.summary });
   }
-  return showCard(check, resultCard(check, result));
 }
 
 /**
  * @param {Check} check
- * @param {Card} card
+ * @param {Shown} shown
+ * @returns {Promise<boolean>} Whether the page has the check's text, and so shows this.
  */
-async function showCard({ id, tabId }, card) {
-  return (await call(frame(tabId, 0), "show", id, card)).length > 0;
+async function show({ id, tabId, frameId }, shown) {
+  return frameId !== null && (await call(frame(tabId, frameId), "show", id, shown)).length > 0;
 }
 
-/** Those that hold the card and the marks. @param {Check} check */
-function frames({ tabId, frameId }) {
-  return [...new Set([0, frameId ?? 0])].map((each) => frame(tabId, each));
+/**
+ * @param {Check} check
+ * @param {Problem} problem
+ */
+async function showProblem(check, problem) {
+  if (problem.code === "cancelled") return clearPage(check).then(() => true);
+  const shown = cardAlone(problemCard(problem));
+  if (check.frameId !== null) return show(check, shown);
+  // A card about no text is for someone who has just tried to check a selection.
+  if (!["nothing_selected", "canvas", "no_access"].includes(problem.code)) return false;
+  await inject(frame(check.tabId, 0));
+  await call(frame(check.tabId, 0), "read", check.id, "nothing");
+  return show({ ...check, frameId: 0 }, shown);
 }
 
 /** @param {Check} check */
-function clearPage(check) {
-  return Promise.all(frames(check).map((each) => call(each, "clear", check.id)));
-}
-
-/** @param {Check} check */
-function unplace(check) {
-  check.frameId = null;
-  check.notes = [...check.notes, "page_changed"];
+function clearPage({ id, tabId, frameId }) {
+  return call(frame(tabId, frameId ?? 0), "clear", id);
 }
 
 /** @param {number} tabId */
 export async function cancel(tabId) {
   if (running.has(tabId)) return running.get(tabId)?.stop.abort();
   // If the browser stopped the background in mid-check, the panel would wait for ever.
-  const check = await loadCheck(tabId);
-  if (check && !check.result)
-    await saveCheck({ ...check, problem: asProblem(new Failure("cancelled")) });
+  if ((await load("attempt", tabId))?.progress)
+    await save(tabId, { attempt: { problem: asProblem(new Failure("cancelled")) } });
 }
 
 /**
  * The person pressed Esc or closed the card. A finished check stays in the panel.
  * @param {number} tabId
- * @param {string} id
+ * @param {string} [id] Without it, whichever check the tab has.
  */
 export async function dismiss(tabId, id) {
-  if (running.get(tabId)?.check.id === id) return cancel(tabId);
-  const check = await loadCheck(tabId);
-  if (check?.id === id) await clearPage(check);
+  const run = running.get(tabId);
+  if (run && (id ?? run.check.id) === run.check.id) return run.stop.abort();
+  if (!id) await call(frame(tabId, null), "clear");
 }
 
 /**
  * @param {number} tabId
- * @param {string} id
+ * @param {number} [post] Without it, the panel lists them all.
  */
-export async function pageChanged(tabId, id) {
-  const check = running.get(tabId)?.check ?? (await loadCheck(tabId));
-  if (check?.id !== id || !check.result || check.frameId === null) return;
-  unplace(check);
-  await Promise.all([saveCheck(check), showCard(check, resultCard(check, check.result))]);
-}
-
-/**
- * @param {number} tabId
- * @param {Span} span
- */
-export async function reveal(tabId, span) {
-  const check = await loadCheck(tabId);
-  if (!check || check.frameId === null) return;
-  const [found] = await call(frame(tabId, check.frameId), "reveal", check.id, span);
-  if (!found) await pageChanged(tabId, check.id);
+export async function choosePost(tabId, post) {
+  const check = await load("check", tabId);
+  if (!check?.posts || check.chosen === post) return;
+  stopDeep(tabId);
+  await save(tabId, { check: { ...check, chosen: post }, deep: null });
 }
 
 /** @param {number} tabId */

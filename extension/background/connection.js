@@ -2,6 +2,9 @@
 
 const VERSION = 1;
 const HANDSHAKE_MS = 10_000;
+// Pings are counted, and not timed, so that a computer's sleep is not taken for a frozen daemon.
+const PING_MS = 2000;
+const MOST_UNANSWERED_PINGS = 5;
 
 export class Failure extends Error {
   /**
@@ -40,11 +43,14 @@ export class Connection {
   #listeners = new Map();
   #socket;
   #maxCharacters = 0;
+  #unansweredPings = 0;
+  #pinger = 0;
 
   /** @param {number} port */
   constructor(port) {
     this.#socket = new WebSocket(`ws://127.0.0.1:${port}/v1/ws`);
     this.#socket.onmessage = ({ data }) => {
+      this.#unansweredPings = 0;
       try {
         const message = JSON.parse(data);
         this.#listeners.get(message.id ?? null)?.(message);
@@ -95,7 +101,7 @@ export class Connection {
    * @param {Promise<T>} exchange
    */
   async #promptly(exchange) {
-    const timer = setTimeout(() => this.#fail("unreachable"), HANDSHAKE_MS);
+    const timer = setTimeout(() => this.#fail("frozen"), HANDSHAKE_MS);
     try {
       return await exchange;
     } catch (failure) {
@@ -123,7 +129,17 @@ export class Connection {
     const id = crypto.randomUUID();
     signal?.addEventListener("abort", () => this.#send({ type: "cancel", id }));
     this.#send({ ...request, id });
+    this.#pinger ||= setInterval(() => this.#ping(), PING_MS);
     return this.#answer(id, onProgress);
+  }
+
+  /** A frozen daemon leaves its socket open, so only its silence shows it. */
+  #ping() {
+    if (!this.#listeners.size) {
+      clearInterval(this.#pinger);
+      this.#pinger = 0;
+    } else if (this.#unansweredPings++ >= MOST_UNANSWERED_PINGS) this.#fail("frozen");
+    else this.#send({ type: "ping", id: "ping" });
   }
 
   /** @param {Pairing} pairing */
@@ -132,7 +148,7 @@ export class Connection {
     this.#socket.onopen = () => this.#send({ type: "hello", version: VERSION, nonce });
     const challenge = await this.#answer(null).catch((/** @type {Failure} */ failure) => {
       // Whoever this is has proved nothing yet, so its words are not shown to the person.
-      const known = ["unreachable", "busy", "unsupported_version"].includes(failure.code);
+      const known = ["unreachable", "frozen", "busy", "unsupported_version"].includes(failure.code);
       throw new Failure(known ? failure.code : "impostor");
     });
     if (challenge.type !== "challenge") throw new Failure("impostor");

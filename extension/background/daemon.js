@@ -66,7 +66,8 @@ async function connect() {
 }
 
 /**
- * A request that loses its daemon is made once more, of a new one.
+ * A request that loses its daemon is made once more, of a new one. A cancel takes effect at once,
+ * even while the daemon is still being started.
  * @param {DaemonRequest} request
  * @param {(progress: Progress) => void} [onProgress]
  * @param {AbortSignal} [signal]
@@ -74,12 +75,17 @@ async function connect() {
 export async function ask(request, onProgress, signal) {
   const keepAlive = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
   const attempt = async () => (await connect()).request(request, onProgress, signal);
+  const answer = attempt().catch((failure) => {
+    if (failure.code !== "unreachable") throw failure;
+    onProgress?.({ stage: "restarting", done: 0, total: 0 });
+    return attempt();
+  });
+  /** @type {Promise<never>} */
+  const cancelled = new Promise((_, reject) =>
+    signal?.addEventListener("abort", () => reject(new Failure("cancelled"))),
+  );
   try {
-    return await attempt().catch((failure) => {
-      if (failure.code !== "unreachable") throw failure;
-      onProgress?.({ stage: "restarting", done: 0, total: 0 });
-      return attempt();
-    });
+    return await Promise.race([answer, cancelled]);
   } finally {
     clearInterval(keepAlive);
   }

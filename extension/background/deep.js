@@ -1,7 +1,6 @@
-// The life of a deep check: at most one for each tab, on that tab's finished check.
+// The life of a deep check: at most one for each tab, on the text whose result it shows.
 
-import { inCodePoints } from "../shared/offsets.js";
-import { loadCheck, loadDeep, saveDeep } from "../shared/records.js";
+import { chosenText, load, save } from "../shared/records.js";
 import { Failure } from "./connection.js";
 import { ask, asProblem } from "./daemon.js";
 
@@ -13,24 +12,25 @@ const running = new Map();
  * @param {boolean} install Whether the person has agreed to install what it needs first.
  */
 export async function runDeep(tabId, install) {
-  const check = await loadCheck(tabId);
-  if (!check?.result) return;
+  const check = await load("check", tabId);
+  const chosen = check && chosenText(check);
+  if (!chosen) return;
   stopDeep(tabId);
   const stop = new AbortController();
   running.set(tabId, stop);
-  /** @param {Omit<Deep, "checkId">} state */
-  const tell = (state) => stop.signal.aborted || saveDeep(tabId, { checkId: check.id, ...state });
+  /** @param {Deep} deep */
+  const tell = (deep) => stop.signal.aborted || save(tabId, { deep });
   /** @param {DaemonRequest} request */
   const send = (request) => ask(request, (progress) => tell({ progress }), stop.signal);
 
   tell({ progress: { stage: "starting", done: 0, total: 0 } });
   try {
     if (install) await send({ type: "install_deep" });
-    const spans = check.result.spans.map((span) => inCodePoints(check.text, span));
     const answer = await send({
       type: "deep_check",
-      text: check.text,
-      spans,
+      text: chosen.text,
+      blocks: chosen.blocks,
+      spans: chosen.result.spans,
       quotations: check.quotations,
     });
     if (answer.type === "dart") await tell({ dart: answer.dart });
@@ -49,7 +49,6 @@ export function stopDeep(tabId) {
 /** Even one that the browser cut off by stopping the background. @param {number} tabId */
 export async function cancelDeep(tabId) {
   stopDeep(tabId);
-  const deep = await loadDeep(tabId);
-  if (deep?.progress)
-    await saveDeep(tabId, { checkId: deep.checkId, problem: asProblem(new Failure("cancelled")) });
+  if ((await load("deep", tabId))?.progress)
+    await save(tabId, { deep: { problem: asProblem(new Failure("cancelled")) } });
 }

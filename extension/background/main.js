@@ -1,8 +1,10 @@
 // The ways in. Listeners are added at the top level, so that they wake a stopped background.
 
-import { cancel, checkAgain, dismiss, pageChanged, reveal, runCheck, tabClosed } from "./checks.js";
+import { cancel, checkAgain, choosePost, dismiss, runCheck, tabClosed } from "./checks.js";
 import { ask, asProblem, peek } from "./daemon.js";
 import { cancelDeep, runDeep } from "./deep.js";
+import { exportAddress } from "./google-docs.js";
+import { cancelSwitch, switchModel } from "./models.js";
 import { pairByCode } from "./pairing-code.js";
 import { openPanel, tabIdOf } from "./panel.js";
 import { syncSelectionButton } from "./selection-button.js";
@@ -14,8 +16,10 @@ import { hasSelection, looksUnmarkable, readTab } from "./sources.js";
  * @param {{frameId?: number, selectionText?: string, pageUrl?: string, panelOpen?: boolean}} how
  */
 async function checkTab(tab, scope, { frameId, selectionText, pageUrl, panelOpen }) {
-  const unshown = await runCheck(await tabIdOf(tab), tab?.url ?? pageUrl ?? null, (check) =>
-    readTab(check, scope, frameId ?? null, selectionText),
+  const address = tab?.url ?? pageUrl ?? null;
+  const about = { address, title: tab?.title || URL.parse(address ?? "")?.host || "This page" };
+  const unshown = await runCheck(await tabIdOf(tab), about, (check, request) =>
+    readTab(check, request, { scope, frameId: frameId ?? null, copy: selectionText }),
   );
   if (unshown && !panelOpen) await openPanel(tab);
 }
@@ -56,7 +60,9 @@ chrome.contextMenus.onClicked.addListener((click, tab) => {
 });
 
 chrome.commands.onCommand.addListener((_, tab) => {
-  checkTab(tab, "selection", {});
+  const panelOpen = Boolean(exportAddress(tab?.url));
+  if (panelOpen) openPanel(tab);
+  checkTab(tab, "selection", { panelOpen });
 });
 
 chrome.action.onClicked.addListener(async (tab) => {
@@ -75,13 +81,12 @@ function fromPage(message, tab, frameId) {
   const tabId = tab.id ?? chrome.tabs.TAB_ID_NONE;
   switch (message.type) {
     case "open_panel":
-      return openPanel(tab);
+      openPanel(tab);
+      return choosePost(tabId, message.post);
     case "check_selection":
       return checkTab(tab, "selection", { frameId });
     case "dismiss":
       return dismiss(tabId, message.id);
-    case "page_changed":
-      return pageChanged(tabId, message.id);
   }
 }
 
@@ -91,11 +96,7 @@ async function fromPanel(message) {
     case "check_page":
       return checkTab(await chrome.tabs.get(message.tabId), "page", { panelOpen: true });
     case "check_text":
-      return runCheck(message.tabId, null, async () => ({
-        text: message.text,
-        frameId: null,
-        notes: [],
-      }));
+      return runCheck(message.tabId, { title: message.title, text: message.text });
     case "check_again":
       return checkAgain(message.tabId, message.quotations);
     case "cancel":
@@ -104,8 +105,14 @@ async function fromPanel(message) {
       return runDeep(message.tabId, message.install);
     case "cancel_deep":
       return cancelDeep(message.tabId);
-    case "reveal":
-      return reveal(message.tabId, message.span);
+    case "clear":
+      return dismiss(message.tabId);
+    case "choose_post":
+      return choosePost(message.tabId, message.post);
+    case "use_model":
+      return switchModel(message.name);
+    case "cancel_model":
+      return cancelSwitch();
     case "daemon":
       return ask(message.request);
     case "peek_models":

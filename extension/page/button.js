@@ -4,7 +4,8 @@
 /* exported seamlineButtonOffered */
 
 function seamlineOfferButton() {
-  const FEWEST_WORDS = 20;
+  // The daemon judges no shorter text.
+  const FEWEST_WORDS = 50;
   const CSS =
     "button { padding: 5px 12px; border-radius: 16px; font-weight: 600; cursor: pointer; }";
   /** @type {HTMLElement | undefined} */
@@ -17,12 +18,10 @@ function seamlineOfferButton() {
     if (event.target === host) return;
     hide();
     const selection = getSelection();
-    if (
-      !selection?.rangeCount ||
-      selection.toString().split(/\s+/, FEWEST_WORDS).length < FEWEST_WORDS
-    )
-      return;
-    // This script stays in open pages after the option is turned off.
+    const words = String(selection).match(/[\p{L}\p{N}]\S*/gu) ?? [];
+    if (!selection?.rangeCount || words.length < FEWEST_WORDS) return;
+    // This script stays in open pages after the extension is reloaded or the option is turned off.
+    if (!chrome.runtime?.id) return;
     const { selectionButton } = await chrome.storage.local.get("selectionButton");
     if (!(/** @type {{on: boolean} | undefined} */ (selectionButton)?.on)) return;
 
@@ -34,20 +33,19 @@ function seamlineOfferButton() {
     const button = seamlineElement("button", { type: "button", lang: "en" }, "Check origin");
     button.style.left = `${Math.max(8, Math.min(x, innerWidth - 140))}px`;
     button.style.top = `${Math.max(8, Math.min(y + 6, innerHeight - 48))}px`;
-    // Pressing it would otherwise clear the selection.
-    button.onmousedown = (press) => press.preventDefault();
     button.onclick = ({ isTrusted }) => {
       hide();
       if (isTrusted) chrome.runtime.sendMessage({ type: "check_selection" });
     };
-    hide();
     host = seamlineOverlay("seamline-button", CSS, button);
   }
 
   addEventListener("mouseup", (event) => event.button === 0 && offer(event), true);
+  // Every way to select by keyboard, Ctrl+A among them, ends in letting go of one of these.
+  const MODIFIERS = ["Shift", "Control", "Meta"];
   addEventListener(
     "keyup",
-    (event) => (event.key === "Escape" ? hide() : event.key === "Shift" && offer(event)),
+    (event) => (event.key === "Escape" ? hide() : MODIFIERS.includes(event.key) && offer(event)),
     true,
   );
   addEventListener("scroll", hide, { capture: true, passive: true });

@@ -1,113 +1,155 @@
 // The small card beside the text.
 
-/* global seamlineOverlay, seamlineElement, seamlineFocused */
+/* global seamlineOverlay, seamlineElement, seamlinePlace, seamlineUnzoom, seamlineView */
 /* exported SeamlineCard */
-
-/** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
 var SeamlineCard = class {
   static css = `
-    section { width: 320px; max-width: calc(100vw - 16px); max-height: calc(100vh - 16px); padding: 14px 16px 12px; border-radius: 12px; }
-    section:focus-visible { outline: none; }
-    h2 { margin: 0 24px 0 0; font-size: 15px; font-weight: 650; line-height: 1.3; }
-    h2.machine { color: var(--machine); }
-    h2.human { color: var(--human); }
-    dl { margin: 10px 0 0; }
-    dl div { display: flex; justify-content: space-between; gap: 12px; margin-top: 4px; }
-    dt { color: var(--soft); }
-    dd { margin: 0; font-weight: 600; text-align: right; }
-    p { margin: 8px 0 0; color: var(--soft); font-size: 12px; overflow-wrap: anywhere; }
+    section { width: 344px; padding: 14px 16px 10px; border-radius: 12px; overflow: auto; overflow-wrap: anywhere; }
+    h2 { margin: 0 44px 0 0; font-size: 15px; font-weight: 650; line-height: 1.3; }
+    .machine h2 { color: var(--machine); }
+    .human h2 { color: var(--human); }
+    p { margin: 6px 0 0; }
+    .note, .about { color: var(--soft); font-size: 12px; }
+    .about { margin-top: 4px; white-space: pre-line; }
+    .warning { padding: 4px 8px; border: 1px solid var(--machine); border-radius: 6px; font-size: 12px; }
+    dl { margin: 8px 0 0; }
+    dl div { display: flex; justify-content: space-between; gap: 12px; }
+    dd { margin: 0; font-weight: 600; white-space: nowrap; }
     progress { display: block; width: 100%; height: 8px; margin-top: 10px; accent-color: var(--link); }
-    footer { display: flex; justify-content: space-between; align-items: center; margin-top: 10px; padding-top: 6px; border-top: 1px solid var(--line); color: var(--soft); font-size: 12px; }
+    footer { display: flex; justify-content: space-between; align-items: center; margin-top: 8px; padding-top: 4px; border-top: 1px solid var(--line); color: var(--soft); font-size: 12px; }
     button { min-height: 24px; padding: 0; border: 0; border-radius: 4px; background: none; color: var(--link); font: inherit; font-weight: 600; cursor: pointer; }
-    .close { position: absolute; top: 10px; right: 10px; width: 24px; color: var(--soft); font-size: 18px; font-weight: 400; line-height: 1; }`;
+    .passage { display: block; width: 100%; margin-top: 8px; padding-left: 8px; border-left: 3px solid #ffc55c; border-radius: 0; color: var(--ink); text-align: left; }
+    .passage q { color: var(--link); font-weight: 400; }
+    .passage:hover q { text-decoration: underline; }
+    .corner { position: absolute; top: 10px; right: 8px; display: flex; }
+    .corner button { width: 24px; color: var(--soft); font-size: 17px; font-weight: 400; line-height: 1; }
+    section:not([data-size=full]) { display: flex; align-items: center; gap: 4px; width: max-content; padding: 1px 2px 1px 10px; overflow: hidden; }
+    section:not([data-size=full]) :is(#status > :not(h2), progress, footer) { display: none; }
+    section:not([data-size=full]) h2 { margin: 0; font-size: 13px; }
+    section:not([data-size=full]) .corner { position: static; }
+    section[data-size=tab] { padding: 0; border-color: var(--soft); border-radius: 6px; }
+    section[data-size=tab] :is(#status, .close) { display: none; }
+    section[data-size=tab] .fold { width: 14px; font-size: 13px; }
+    section[data-size=tab].machine { background: #ffc55c; --soft: #231700; }
+    @media print { section { display: none !important; } }`;
 
-  /**
-   * @param {(type: Card["action"]["type"]) => void} act
-   * @param {() => {at: Box, column: Box} | null} locate The marked sentence, and the text around it.
-   */
-  constructor(act, locate) {
+  /** Whether the person has folded it or unfolded it. Until then, it folds when it lacks room. */
+  #folded = /** @type {boolean | undefined} */ (undefined);
+  #cramped = false;
+  #away = false;
+  #shown = "";
+  #box;
+  #host;
+  #status = seamlineElement("div", { id: "status" });
+  #meter = seamlineElement("progress", { "aria-label": "Progress" });
+  #action = seamlineElement("button", { type: "button" });
+  #fold = seamlineElement("button", { type: "button", class: "fold" });
+  #footer;
+  #on;
+
+  /** @param {{act(type: Card["action"]["type"]): void, reveal(span: Span): void, fold(): void}} on */
+  constructor(on) {
     const make = seamlineElement;
-    /** @type {HTMLElement | undefined} */
-    this.earlierFocus = undefined;
-    this.act = act;
-    this.locate = locate;
-    this.status = make("div", { id: "status", role: "status" });
-    this.meter = make("progress", { "aria-label": "Progress" });
-    this.action = make("button", { type: "button" });
     const close = make("button", { type: "button", class: "close", "aria-label": "Close" }, "×");
-    close.onclick = () => act("dismiss");
-    const footer = make("footer", {}, make("span", {}, "Seamline · Esc clears"), this.action);
-    this.box = make(
+    close.onclick = () => on.act("dismiss");
+    this.#fold.onclick = () => {
+      this.#folded = this.#box.dataset.size === "full";
+      on.fold();
+    };
+    this.#on = on;
+    this.#footer = make("footer", {}, make("span", {}, "Seamline · Esc clears"), this.#action);
+    this.#box = make(
       "section",
-      { "aria-label": "Seamline", "aria-describedby": "status", lang: "en", tabindex: "-1" },
-      this.status,
-      this.meter,
-      footer,
-      close,
+      { "aria-label": "Seamline", lang: "en" },
+      this.#status,
+      this.#footer,
+      make("div", { class: "corner" }, this.#fold, close),
     );
-    this.meter.remove();
-    this.footer = footer;
-    this.host = seamlineOverlay("seamline-card", SeamlineCard.css, this.box);
-    this.removed = new AbortController();
-    const options = { capture: true, passive: true, signal: this.removed.signal };
-    for (const type of ["scroll", "resize"]) addEventListener(type, () => this.place(), options);
+    const page = seamlineView().document;
+    this.#host = seamlineOverlay("seamline-card", SeamlineCard.css, this.#box, page);
+  }
+
+  get isConnected() {
+    return this.#host.isConnected;
   }
 
   /** @param {Card} card */
-  show({ tone, title, rows, notes, progress, action }) {
+  show({ progress, action, ...words }) {
+    // A screen reader would repeat the same words at every step of progress.
+    if (JSON.stringify(words) !== this.#shown) {
+      this.#shown = JSON.stringify(words);
+      this.#cramped = false;
+      this.#box.className = words.tone;
+      // The card never takes the focus, so this is how a screen reader comes to read it.
+      this.#status.role = progress === undefined ? "alert" : "status";
+      this.#status.replaceChildren(...this.#content(words));
+    }
+    if (progress === undefined) this.#meter.remove();
+    else if (!this.#meter.isConnected) this.#footer.before(this.#meter);
+    if (typeof progress === "number") this.#meter.value = progress;
+    else this.#meter.removeAttribute("value");
+    if (this.#action.textContent !== action.label) this.#action.textContent = action.label;
+    this.#action.onclick = () => this.#on.act(action.type);
+  }
+
+  /** @param {Omit<Card, "action">} card */
+  #content({ title, about, warning, lead = [], passages = [], rows = [], notes }) {
     const make = seamlineElement;
+    /** @param {string} kind @param {string} [words] */
+    const line = (kind, words) => (words ? [make("p", { class: kind }, words)] : []);
+    const quotations = passages.map((passage) => {
+      const words = [`${passage.label} `, make("q", {}, passage.quotation)];
+      const button = make("button", { type: "button", class: "passage" }, ...words);
+      button.onclick = () => this.#on.reveal(passage);
+      return button;
+    });
     const terms = rows.map(([term, value]) =>
       make("div", {}, make("dt", {}, term), make("dd", {}, value)),
     );
-    const content = [
-      make("h2", { class: tone }, title),
-      ...(rows.length ? [make("dl", {}, ...terms)] : []),
-      ...notes.map((note) => make("p", {}, note)),
+    return [
+      make("h2", {}, title),
+      ...line("about", about),
+      ...lead.flatMap((words) => line("lead", words)),
+      ...quotations,
+      ...line("warning", warning),
+      ...(terms.length ? [make("dl", {}, ...terms)] : []),
+      ...notes.flatMap((words) => line("note", words)),
     ];
-    // A screen reader would repeat the same words at every step of progress.
-    if (content.map((part) => part.textContent).join("") !== this.status.textContent) {
-      this.status.replaceChildren(...content);
-    }
-    if (progress === undefined) this.meter.remove();
-    else this.footer.before(this.meter);
-    if (typeof progress === "number") this.meter.value = progress;
-    else this.meter.removeAttribute("value");
-    this.action.textContent = action.label;
-    this.action.onclick = () => this.act(action.type);
-    this.place();
-    if (progress === undefined) this.takeFocus();
   }
 
-  /** So that a screen reader reads the result and Tab reaches its buttons. Typing is not interrupted. */
-  takeFocus() {
-    const focused = seamlineFocused();
-    if (!(focused instanceof HTMLElement) || this.earlierFocus) return;
-    if (focused.isContentEditable || focused.matches("input, textarea, select, iframe")) return;
-    this.earlierFocus = focused;
-    this.box.focus({ preventScroll: true });
-  }
-
-  /** In the margin if there is one; otherwise where it leaves the marked sentence in view. */
-  place() {
-    const gap = 16;
-    const { width, height } = this.box.getBoundingClientRect();
-    const [most, lowest] = [innerWidth - width - gap - 8, innerHeight - height - gap];
-    let [left, top] = [most, gap];
-    const found = this.locate();
-    if (found) {
-      const { at, column } = found;
-      if (column.right + gap <= most) [left, top] = [column.right + gap, at.top];
-      else if (column.left - gap - width >= gap) [left, top] = [column.left - gap - width, at.top];
-      else top = at.top - height - 8 >= gap ? at.top - height - 8 : at.bottom + 8;
+  /**
+   * At the largest size that hides no mark.
+   * @param {Scene} scene
+   * @param {boolean} away Whether its text has been scrolled off, so that it stands beside another's.
+   */
+  place(scene, away) {
+    if (away !== this.#away) {
+      this.#folded ||= undefined;
+      [this.#away, this.#cramped] = [away, false];
     }
-    this.box.style.left = `${Math.max(left, 8)}px`;
-    this.box.style.top = `${Math.max(Math.min(top, lowest), 8)}px`;
+    const { style, dataset } = this.#box;
+    const { view } = scene;
+    seamlineUnzoom(this.#box);
+    style.maxWidth = `${view.right - view.left - 8}px`;
+    style.maxHeight = `${view.bottom - view.top - 8}px`;
+    const largest = away ? 2 : Number(this.#folded ?? this.#cramped);
+    const sizes = this.#folded === false ? ["full"] : ["full", "folded", "tab"].slice(largest);
+    for (const size of sizes) {
+      const open = size === "full";
+      dataset.size = size;
+      if (this.#fold.ariaExpanded !== String(open)) this.#fold.textContent = open ? "–" : "+";
+      this.#fold.ariaExpanded = String(open);
+      this.#fold.title = this.#fold.ariaLabel = open ? "Fold" : "Unfold";
+      const { left, top, clear } = seamlinePlace(this.#box.getBoundingClientRect(), scene);
+      [style.left, style.top] = [`${left}px`, `${top}px`];
+      // It does not spring open again at every turn of the wheel.
+      this.#cramped = !open;
+      if (clear) return;
+    }
   }
 
   remove() {
-    this.removed.abort();
-    if (document.activeElement === this.host) this.earlierFocus?.focus({ preventScroll: true });
-    this.host.remove();
+    this.#host.remove();
   }
 };

@@ -1,59 +1,47 @@
-// What the background can ask of a frame. Every call names its check, so an answer that arrives
-// after a navigation or a newer check finds nothing to mark.
+// What the background and the panel can ask of a frame. Every call names its check, so one that
+// arrives after a navigation or a newer check finds nothing to show.
 
-/* global seamlineSelection, seamlineFocused, seamlineArticle, seamlineRead, seamlineRanges,
-   seamlineIntact, seamlinePaint, seamlineUnpaint, SeamlineCard */
+/* global SeamlineAnchor, SeamlineAnchors, SeamlineDisplay, SeamlineFieldAnchor, SeamlineMarkup,
+   seamlineBringIntoView, seamlineCommonHolder, seamlineFocused, seamlineHolder, seamlineJoin,
+   seamlinePaint, seamlineRead, seamlineSelection, seamlineUnpaint */
 /* exported seamline */
 
 /**
- * @typedef {object} Shown
- * @property {string} id
- * @property {Piece[]} pieces
- * @property {AbortController} cleared
- * @property {Range[]} anchor What the card stands beside.
- * @property {InstanceType<typeof SeamlineCard>} [card]
+ * What a frame holds for one check.
+ * @typedef {object} Held
+ * @property {InstanceType<typeof SeamlineAnchors>} anchors
+ * @property {Piece[]} selected
+ * @property {InstanceType<typeof SeamlineMarkup>} [markup]
+ * @property {InstanceType<typeof SeamlineDisplay>} [display]
  */
 
 function seamlineFrame() {
-  /** @type {Shown | undefined} */
-  let shown;
+  const FOCUS_MS = 2000;
+  /** @type {Map<string, Held>} The running check, and the last one that gave a result. */
+  const checks = new Map();
+  let finished = "";
+  let unfocus = 0;
 
   /** @param {Ask} message */
   const tell = (message) => chrome.runtime.sendMessage(message).catch(() => {});
 
-  /** @param {string} id */
-  function clear(id) {
-    if (shown?.id !== id) return;
-    seamlineUnpaint();
-    shown.cleared.abort();
-    shown.card?.remove();
-    shown.card = undefined;
+  /** @param {string[]} kept */
+  function forgetAllBut(...kept) {
+    for (const [id, { anchors, display }] of checks) {
+      if (kept.includes(id)) continue;
+      display?.remove();
+      anchors.release();
+      checks.delete(id);
+    }
   }
 
-  /** @param {string} id */
-  function dismiss(id) {
-    clear(id);
-    tell({ type: "dismiss", id });
-  }
-
-  /** @param {string} id */
-  function begin(id) {
-    if (shown) clear(shown.id);
-    shown = { id, pieces: [], cleared: new AbortController(), anchor: [] };
-    const options = { capture: true, signal: shown.cleared.signal };
-    addEventListener("keydown", ({ key }) => key === "Escape" && dismiss(id), options);
-  }
-
-  /** @param {string} id */
-  const showing = (id) => (shown?.id === id && !shown.cleared.signal.aborted ? shown : undefined);
-
-  /** A text field's selection is not in the DOM, so it can be read but not marked. */
-  function selectedInField() {
+  function selectedField() {
     const field = seamlineFocused();
     const isField =
       field instanceof HTMLTextAreaElement ||
       (field instanceof HTMLInputElement && field.type !== "password");
-    return isField ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0) : "";
+    const text = isField && field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
+    return text ? { field, text } : null;
   }
 
   /** A frame keeps its selection after the person has moved on to another. */
@@ -77,156 +65,141 @@ function seamlineFrame() {
     return focused instanceof HTMLIFrameElement && !focused.contentDocument ? "frame" : null;
   }
 
-  /** Takes the marks off as soon as the text under them changes. @param {Shown} marked */
-  function watch({ id, pieces, cleared }) {
-    const observer = new MutationObserver(() => {
-      if (seamlineIntact(pieces) && painted.every(([range, text]) => range.toString() === text))
-        return;
-      observer.disconnect();
-      seamlineUnpaint();
-      pieces.length = 0;
-      tell({ type: "page_changed", id });
-    });
-    const ranges = seamlineRanges(pieces, { start: 0, end: Infinity });
-    const painted = ranges.map((range) => /** @type {const} */ ([range, range.toString()]));
-    for (const root of new Set([document, ...pieces.map(({ node }) => node.getRootNode())])) {
-      observer.observe(root, { subtree: true, childList: true, characterData: true });
+  /**
+   * @param {Held} held
+   * @returns {Partial<Reading>}
+   */
+  function readSelection(held) {
+    const inField = selectedField();
+    if (inField) {
+      held.anchors = new SeamlineAnchors([new SeamlineFieldAnchor(inField.text, inField.field)]);
+      return { text: inField.text, obstacle: "field" };
     }
-    cleared.signal.addEventListener("abort", () => observer.disconnect());
+    const extent = seamlineSelection();
+    const paragraphs = extent ? seamlineRead(extent) : [];
+    if (!paragraphs.length) return { obstacle: obstacle() };
+    const { text, blocks, pieces } = seamlineJoin(paragraphs);
+    held.anchors = new SeamlineAnchors([new SeamlineAnchor(text, pieces)]);
+    held.selected = pieces;
+    // Paragraphs side by side in one element are of one post. Of others, the daemon must judge.
+    if (new Set(paragraphs.map(({ block }) => seamlineHolder(block))).size > 1)
+      held.markup = new SeamlineMarkup(seamlineCommonHolder(pieces));
+    // Where the page says nothing of the text, its own marks count, as in a plain text file.
+    return blocks.every(({ role }) => role === "prose") ? { text } : { text, blocks };
   }
 
-  /** @param {Range} range @param {boolean} always */
-  function scrollTo(range, always) {
-    const { top, bottom } = range.getBoundingClientRect();
-    if (!always && top >= 0 && bottom <= innerHeight) return;
-    range.startContainer.parentElement?.scrollIntoView({ block: "center", behavior: "instant" });
-    // The sentence may lie far from the middle of a very long paragraph.
-    for (let box = range.startContainer.parentElement; box; box = box.parentElement) {
-      const page = box === document.scrollingElement;
-      const view = page ? { top: 0, height: innerHeight } : box.getBoundingClientRect();
-      if (!page && !/auto|scroll/.test(getComputedStyle(box).overflowY)) continue;
-      box.scrollBy({
-        top: range.getBoundingClientRect().top - view.top - view.height / 3,
-        behavior: "instant",
-      });
-    }
+  /**
+   * @param {string} id
+   * @param {number} index Of the text, among those of the check.
+   * @param {Span} span
+   * @returns {boolean} Whether the person can now see it.
+   */
+  function reveal(id, index, span) {
+    const anchors = checks.get(id)?.anchors;
+    const ranges = anchors?.look()[index] ? anchors.all[index].ranges(span) : [];
+    seamlinePaint("focus", ranges);
+    clearTimeout(unfocus);
+    unfocus = setTimeout(() => seamlineUnpaint(["focus"]), FOCUS_MS);
+    return ranges.length > 0 && seamlineBringIntoView(ranges[0]);
   }
 
-  function locate() {
-    const [first] = shown?.anchor ?? [];
-    let block = first?.startContainer.isConnected ? first.startContainer.parentElement : null;
-    while (block?.parentElement && getComputedStyle(block).display.startsWith("inline"))
-      block = block.parentElement;
-    if (block) return { at: first.getBoundingClientRect(), column: block.getBoundingClientRect() };
-    // The text is in a field or in another frame, and the card stands beside that.
-    const holder = seamlineFocused();
-    const box = holder?.matches("iframe, textarea, input") && holder.getBoundingClientRect();
-    return box ? { at: box, column: box } : null;
+  /** Takes one check or all off the page. Their texts can still be found. @param {string} [id] */
+  function clear(id) {
+    for (const [each, { display }] of checks) if (each === (id ?? each)) display?.remove();
   }
 
   return {
-    begin,
+    reveal,
     clear,
 
-    /**
-     * Hands the text that one check read to the next.
-     * @param {string} earlier
-     * @param {string} id
-     */
-    renew(earlier, id) {
-      if (shown?.id !== earlier) return;
-      const { pieces, anchor } = shown;
-      begin(id);
-      Object.assign(shown, { pieces, anchor });
-    },
-
     hasSelection: () =>
-      isFocused() && Boolean(selectedInField() || getSelection()?.toString().trim()),
+      isFocused() && Boolean(selectedField() || getSelection()?.toString().trim()),
 
     /**
      * @param {string} id
-     * @param {Scope} scope
+     * @param {Scope | "nothing"} scope
      * @returns {Reading}
      */
     read(id, scope) {
-      begin(id);
-      const focused = isFocused();
-      const inField = scope === "selection" && selectedInField();
-      if (inField) return { text: inField, focused, obstacle: "field" };
-      const extent = scope === "page" ? seamlineArticle() : seamlineSelection();
-      const { text, pieces } = extent ? seamlineRead(extent) : { text: "", pieces: [] };
-      Object.assign(shown ?? {}, {
-        pieces,
-        anchor: seamlineRanges(pieces, { start: 0, end: pieces[0]?.at + 1 }),
+      forgetAllBut(finished);
+      /** @type {Held} */
+      const held = { anchors: new SeamlineAnchors([]), selected: [] };
+      checks.set(id, held);
+      if (scope === "page") held.markup = new SeamlineMarkup(document.documentElement);
+      const found = scope === "selection" ? readSelection(held) : { obstacle: obstacle() };
+      return { text: "", focused: isFocused(), markup: held.markup?.markup, ...found };
+    },
+
+    /**
+     * @param {string} id
+     * @param {PageText[]} texts What the daemon found in the markup.
+     * @returns {number[]} The share of the selection that lies in each.
+     */
+    shares(id, texts) {
+      const { markup, selected = [] } = checks.get(id) ?? {};
+      /** @param {Piece[]} pieces */
+      const size = (pieces) => pieces.reduce((sum, { letters }) => sum + letters.length, 0);
+      return texts.map((text) => {
+        const nodes = new Set(markup?.trace(text).map(({ node }) => node));
+        return size(selected.filter(({ node }) => nodes.has(node))) / size(selected);
       });
-      return { text, focused, obstacle: text.trim() ? null : obstacle() };
+    },
+
+    /**
+     * Makes the check one of these texts.
+     * @param {string} id
+     * @param {PageText[]} texts
+     * @returns {boolean} False if none can be traced back to the page.
+     */
+    adopt(id, texts) {
+      const held = checks.get(id);
+      if (!held) return false;
+      const traced = texts.map((text) => held.markup?.trace(text) ?? []);
+      held.anchors.release();
+      held.display?.remove();
+      const all = texts.map(({ text }, index) => new SeamlineAnchor(text, traced[index]));
+      checks.set(id, { anchors: new SeamlineAnchors(all), selected: [] });
+      return traced.some((pieces) => pieces.length > 0);
+    },
+
+    /** Lets a check be shown again, even after Esc. @param {string} id */
+    renew(id) {
+      clear(id);
+      delete checks.get(id)?.display;
     },
 
     /**
      * @param {string} id
-     * @param {Marks} marks
-     * @returns {boolean} False if the text is no longer there to mark.
+     * @param {Shown} shown
+     * @returns {boolean} False if the check's text is not on this page.
      */
-    mark(id, { onset, guess, machine }) {
-      const here = showing(id);
-      if (!here || !seamlineIntact(here.pieces)) return false;
-      /** @param {Span | null} span */
-      const ranges = (span) => (span ? seamlineRanges(here.pieces, span) : []);
-      const after = machine.map(({ start, end }) => ({
-        start: Math.max(start, onset?.end ?? 0),
-        end,
-      }));
-      seamlinePaint("machine", after.filter(({ start, end }) => start < end).flatMap(ranges));
-      seamlinePaint("onset", ranges(onset));
-      seamlinePaint("guess", ranges(guess));
-      if (onset || guess) {
-        here.anchor = ranges(onset ?? guess);
-        // The selection is painted over the marks, and would hide them.
-        const selection = getSelection();
-        const stillThere = here.anchor.some(
-          (range) =>
-            selection?.containsNode(range.startContainer, true) ||
-            range.startContainer.getRootNode() !== document,
-        );
-        if (selection?.rangeCount && stillThere) selection.collapseToEnd();
-        if (here.anchor.length) scrollTo(here.anchor[0], false);
-      }
-      watch(here);
-      return true;
+    show(id, shown) {
+      const held = checks.get(id);
+      if (!held) return false;
+      if (shown.marks.length) forgetAllBut((finished = id));
+      held.display ??= new SeamlineDisplay(held.anchors, {
+        dismiss() {
+          clear(id);
+          tell({ type: "dismiss", id });
+        },
+        openPanel: (post) => tell({ type: "open_panel", post }),
+        reveal: (span) => reveal(id, 0, span),
+      });
+      return held.display.show(shown);
     },
 
-    /**
-     * @param {string} id
-     * @param {Card} card
-     * @returns {boolean} False if this page knows nothing of the check.
-     */
-    show(id, card) {
-      const here = showing(id);
-      if (here) {
-        here.card ??= new SeamlineCard(
-          (type) => (type === "dismiss" ? dismiss(id) : tell({ type })),
-          locate,
-        );
-        here.card.show(card);
-      }
-      return shown?.id === id;
-    },
+    /** Whether each of a check's texts is on the page now. @param {string} id */
+    present: (id) => checks.get(id)?.anchors.look(),
 
     /**
-     * @param {string} id
-     * @param {Span} span
+     * Fetches from the page's own site, as the person who is signed in there.
+     * @param {string} address
      */
-    reveal(id, span) {
-      if (shown?.id !== id || !shown.pieces.length || !seamlineIntact(shown.pieces)) return false;
-      const ranges = seamlineRanges(shown.pieces, span);
-      seamlinePaint("focus", ranges);
-      if (ranges.length) scrollTo(ranges[0], true);
-      const painted = CSS.highlights.get("seamline-focus");
-      setTimeout(
-        () => CSS.highlights.get("seamline-focus") === painted && seamlineUnpaint(["focus"]),
-        2000,
-      );
-      return true;
+    async download(address) {
+      const response = await fetch(address, { signal: AbortSignal.timeout(30_000) });
+      // One who may not have it is sent to a page for signing in.
+      const isText = response.headers.get("Content-Type")?.startsWith("text/plain");
+      return response.ok && isText ? { text: await response.text() } : null;
     },
   };
 }

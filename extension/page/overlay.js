@@ -1,10 +1,10 @@
 // Puts Seamline's own elements over a page, out of reach of its CSS and its security policy.
 
-/* exported seamlineAdopt, seamlineOverlay, seamlineElement */
+/* exported seamlineAdopt, seamlineOverlay, seamlineElement, seamlineUnzoom */
 
-/** @type {Map<string, CSSStyleSheet>} */
+/** @type {WeakMap<Document, Map<string, CSSStyleSheet>>} */
 var seamlineSheets;
-seamlineSheets ??= new Map();
+seamlineSheets ??= new WeakMap();
 
 /**
  * A constructed sheet is not inline style, so a strict Content Security Policy allows it.
@@ -12,13 +12,16 @@ seamlineSheets ??= new Map();
  * @param {string} css
  */
 function seamlineAdopt(root, css) {
-  let sheet = seamlineSheets.get(css);
-  if (!sheet) {
-    sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
-    seamlineSheets.set(css, sheet);
+  // A sheet serves only in the document that it was made for.
+  const owner = root.ownerDocument ?? /** @type {Document} */ (root);
+  const sheets = seamlineSheets.get(owner) ?? new Map();
+  seamlineSheets.set(owner, sheets);
+  if (!sheets.has(css)) {
+    sheets.set(css, new (owner.defaultView ?? window).CSSStyleSheet());
+    sheets.get(css).replaceSync(css);
   }
-  if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+  if (!root.adoptedStyleSheets.includes(sheets.get(css)))
+    root.adoptedStyleSheets.push(sheets.get(css));
 }
 
 /**
@@ -34,14 +37,22 @@ function seamlineElement(tag, attributes, ...children) {
   return element;
 }
 
+/** Undoes the page's CSS `zoom`, which would scale an overlay's position. @param {HTMLElement} content */
+function seamlineUnzoom(content) {
+  const zoom = content.currentCSSZoom;
+  if (Math.abs(zoom - 1) > 0.001) content.style.zoom = String((+content.style.zoom || 1) / zoom);
+}
+
 /**
- * Shows `content` in the top layer, above any z-index, transform or clipping.
+ * Shows `content` in the top layer, above any z-index, transform or clipping. It replaces any other
+ * of its tag, such as one that the extension left behind when it was reloaded.
  * @param {string} tag
  * @param {string} css
  * @param {HTMLElement} content
  */
-function seamlineOverlay(tag, css, content) {
-  const host = document.createElement(tag);
+function seamlineOverlay(tag, css, content, page = document) {
+  for (const earlier of page.querySelectorAll(tag)) earlier.remove();
+  const host = page.createElement(tag);
   const root = host.attachShadow({ mode: "open" });
   seamlineAdopt(
     root,
@@ -69,7 +80,10 @@ function seamlineOverlay(tag, css, content) {
   content.popover = "manual";
   root.append(content);
   // Everything outside a modal dialog is inert.
-  (document.querySelector("dialog:modal") ?? document.documentElement).append(host);
+  ([...page.querySelectorAll("dialog:modal")].at(-1) ?? page.documentElement).append(host);
   content.showPopover();
+  seamlineUnzoom(content);
+  // A press would otherwise clear the selection, and take the keys from the page.
+  content.addEventListener("mousedown", (press) => press.preventDefault());
   return host;
 }

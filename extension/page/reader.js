@@ -1,159 +1,97 @@
-// Reads part of a page as the text that it shows, keeping the way back to its text nodes.
-// Code, tables and quotations are marked as in Markdown, which is how the daemon knows to skip them.
+// Reads part of a page as the paragraphs that it shows, keeping the way back to their text nodes.
 
-/* exported seamlineRead */
+/* global seamlineChildren, seamlineHolder, seamlineIsBlock, seamlineIsInvisible, seamlineIsUnread,
+   seamlineLetters, seamlineInOrder */
+/* exported seamlineRead, seamlineReadAll */
 
-/**
- * @param {Node} node
- * @returns {Iterable<Node>} The children as they are rendered.
- */
-function seamlineChildren(node) {
-  if (node instanceof Element && node.shadowRoot) return node.shadowRoot.childNodes;
-  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-  if (node instanceof HTMLDetailsElement && !node.open)
-    return node.querySelectorAll(":scope > summary");
-  return assigned.length ? assigned : node.childNodes;
-}
-
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function seamlineIsUnread(element, style) {
-  if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden")
-    return true;
-  if (
-    element.matches(
-      "seamline-card, script, style, noscript, textarea, select, button, svg, canvas, iframe, rt",
-    )
-  )
-    return true;
-  if (
-    element.matches("sup, [role=doc-noteref]") &&
-    /^\W*(\d[\d\W]*|note \d+\W*|citation needed\W*|\[\w\])$/.test(element.textContent ?? "")
-  )
-    return true;
-  if (style.position === "absolute" || style.position === "fixed") {
-    // Text for screen readers only is squeezed to a point or pushed off the page.
-    const box = element.getBoundingClientRect();
-    const squeezed = box.width <= 1 && box.height <= 1 && style.overflow !== "visible";
-    return (
-      squeezed ||
-      box.right + scrollX < -1000 ||
-      (box.bottom + scrollY < -5000 && style.top.startsWith("-"))
-    );
-  }
-  return false;
-}
-
-/**
- * @param {Element} element
- * @returns {"code" | "table" | "quotation" | null}
- */
-function seamlineKind(element) {
-  if (element.localName === "blockquote") return "quotation";
-  if (element.localName === "pre") {
-    return element.querySelector("code") || /lang|highlight|code/i.test(element.className)
-      ? "code"
-      : null;
-  }
-  if (element.localName !== "table") return null;
-  // A table with a long cell is there to lay out prose.
-  const cells = [...element.querySelectorAll("td")];
-  return cells.every((cell) => (cell.textContent ?? "").replace(/\s+/g, " ").length <= 300)
-    ? "table"
-    : null;
-}
+/** @typedef {{block: Element, text: string, pieces: Piece[]}} Paragraph */
 
 /**
  * @param {Extent} extent
- * @returns {{text: string, pieces: Piece[]}}
+ * @returns {Paragraph[]}
  */
 function seamlineRead({ top, clip }) {
-  /** @type {Piece[]} */
-  const pieces = [];
-  let text = "";
-  // Separators wait until there is text to follow them.
-  let waiting = "";
-  let joined = false;
+  /** @type {Paragraph[]} */
+  const paragraphs = [];
+  /** @type {Paragraph | null} */
+  let open = null;
+  /** @type {Text | null} The node before, if no unread text has come since. */
+  let last = null;
+
+  /**
+   * @param {Pick<Piece, "node" | "from" | "data">} part
+   * @param {boolean} keepsSpaces
+   * @param {Element} block
+   */
+  function add({ node, from, data }, keepsSpaces, block) {
+    const letters = seamlineLetters(data);
+    if (!open && !letters) return;
+    if (!open) paragraphs.push((open = { block, text: "", pieces: [] }));
+    const shown = keepsSpaces ? data : data.replace(/[ \t\n\r]+/g, " ");
+    open.text += keepsSpaces || /\S/.test(open.text.slice(-1)) ? shown : shown.trimStart();
+    if (!letters) return;
+    // Slots can show text in another order than the DOM's.
+    const follows =
+      last?.getRootNode() === node.getRootNode() &&
+      Boolean(last.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const joined = follows && open.pieces.length > 0;
+    open.pieces.push({ node, from, data, letters, at: 0, joined });
+    last = node;
+  }
 
   /**
    * @param {Text} node
-   * @param {[number, number]} part
+   * @param {number[]} part
    * @param {CSSStyleDeclaration} style
-   * @param {string | null} within
+   * @param {Element} block
    */
-  function readText(node, [from, to], style, within) {
-    const data = node.data.slice(from, to);
-    const unseen = style.visibility !== "visible" || style.fontSize === "0px";
-    if (unseen || (!data.trim() && (waiting || !text))) {
-      joined &&= !data.trim();
-      return;
+  function readText(node, [from, to], style, block) {
+    const whole = node.data.slice(from, to);
+    if (seamlineIsInvisible(style)) return void (whole.trim() && (last = null));
+    const keepsSpaces = style.whiteSpaceCollapse !== "collapse";
+    for (const [index, data] of (keepsSpaces ? whole.split(/(\n\s*\n)/) : [whole]).entries()) {
+      if (index % 2) open = null;
+      else add({ node, from, data }, keepsSpaces, block);
+      from += data.length;
     }
-    const keepsLines =
-      style.whiteSpaceCollapse !== "collapse" && within !== "quotation" && within !== "table";
-    const shown = keepsLines ? data : data.replace(/[\t\n\r]/g, " ");
-    text += text ? waiting : waiting.trimStart();
-    const root = pieces.at(-1)?.node.getRootNode();
-    pieces.push({
-      node,
-      from,
-      data,
-      at: text.length,
-      joined: joined && !waiting && root === node.getRootNode(),
-    });
-    text += shown;
-    waiting = "";
-    joined = true;
   }
 
-  /** @param {string | null} within */
-  function breakBlock(within) {
-    if (within === "table") waiting ||= " ";
-    else if (within === "code") waiting ||= "\n";
-    else waiting = within === "quotation" ? "\n\n> " : "\n\n";
+  /** Two in a row stand for a paragraph. */
+  function breakLine() {
+    if (open?.text.endsWith("\n")) open = null;
+    else if (open) open.text = `${open.text.trimEnd()}\n`;
   }
 
   /**
    * @param {Node} node
    * @param {CSSStyleDeclaration} around The style of the element that holds it.
-   * @param {string | null} within
+   * @param {Element} block
    */
-  function visit(node, around, within) {
-    const part = node === top && !(node instanceof Text) ? [0, 0] : clip(node);
-    if (!part) return void (joined = false);
-    if (node instanceof Text) return readText(node, [part[0], part[1]], around, within);
+  function visit(node, around, block) {
+    const part = node === top && !(node instanceof Text) ? [] : clip(node);
+    if (!part) return void (last = null);
+    if (node instanceof Text) return readText(node, part, around, block);
     if (!(node instanceof Element)) {
-      for (const child of node.childNodes) visit(child, around, within);
+      for (const child of node.childNodes) visit(child, around, block);
       return;
     }
     const style = getComputedStyle(node);
-    if (seamlineIsUnread(node, style)) return void (joined = false);
-    if (node.localName === "br") {
-      // Two line breaks in a row stand for a paragraph.
-      if (waiting || within) breakBlock(within);
-      else waiting = "\n";
-      return;
-    }
-    // Whoever selects inside one quotation means to check that quotation.
-    const kind =
-      within || (node === top && node.localName === "blockquote") ? null : seamlineKind(node);
-    const block = !/^(inline|contents|ruby|math)/.test(style.display);
-    const before = pieces.length;
-    if (block) breakBlock(kind === "quotation" ? kind : within);
-    if (kind === "code") waiting = "\n\n```\n";
-    if (within === "table" && node.localName === "tr")
-      waiting = text.endsWith(" |") ? "\n| " : "\n\n| ";
-    for (const child of seamlineChildren(node)) visit(child, style, kind ?? within);
-    const read = pieces.length > before;
-    if (read && kind === "code") text += "\n```";
-    if (read && within === "table" && node.matches("td, th")) text += " |";
-    if (block) breakBlock(within);
+    if (seamlineIsUnread(node, style)) return void (last = null);
+    if (node.localName === "br") return breakLine();
+    const isBlock = seamlineIsBlock(node, style);
+    if (isBlock) open = null;
+    for (const child of seamlineChildren(node)) visit(child, style, isBlock ? node : block);
+    if (isBlock) open = null;
   }
 
   const holder =
-    top instanceof ShadowRoot ? top.host : top instanceof Element ? top : top.parentElement;
-  const shadowHolder = top.parentNode instanceof ShadowRoot ? top.parentNode.host : null;
-  visit(top, getComputedStyle(holder ?? shadowHolder ?? document.documentElement), null);
-  return { text, pieces };
+    (top instanceof ShadowRoot ? top.host : seamlineHolder(top)) ?? document.documentElement;
+  visit(top, getComputedStyle(holder), holder);
+  return paragraphs;
+}
+
+/** All the text that a node shows. @param {Node} top */
+function seamlineReadAll(top) {
+  const paragraphs = seamlineRead({ top, clip: () => [0, Infinity] });
+  return seamlineInOrder(paragraphs.flatMap(({ pieces }) => pieces));
 }

@@ -1,9 +1,7 @@
 // Finds what is selected, across open shadow roots.
-//
-// The scripts in this folder share one scope and may be injected again, so they declare only
-// functions and `var`s.
 
-/* exported seamlineSelection, seamlineParent, seamlineFocused, seamlineShadowRoots */
+/* global seamlineShadowRoots */
+/* exported seamlineSelection */
 
 /** @typedef {{top: Node, clip: (node: Node) => [number, number] | null}} Extent */
 
@@ -13,24 +11,6 @@
  */
 function seamlineParent(node) {
   return node instanceof ShadowRoot ? node.host : node.parentNode;
-}
-
-function seamlineFocused() {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  return focused;
-}
-
-/**
- * @param {Document | ShadowRoot} root
- * @returns {ShadowRoot[]}
- */
-function seamlineShadowRoots(root) {
-  const roots = [];
-  for (const { shadowRoot } of root.querySelectorAll("*")) {
-    if (shadowRoot) roots.push(shadowRoot, ...seamlineShadowRoots(shadowRoot));
-  }
-  return roots;
 }
 
 /**

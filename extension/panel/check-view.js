@@ -1,33 +1,44 @@
-// Shows one tab's check as it goes, in the elements #status, #progress, #actions and #findings.
+// Shows one tab's check, in the elements #attempt, #check and #findings.
 
-import { checkKey, loadCheck, loadProgress, progressKey } from "../shared/records.js";
-import { problemCard, progressCard, resultCard } from "../shared/wording.js";
+import { chosenText, load, onRecordChanged } from "../shared/records.js";
+import { NOTES, textCard, threadCard } from "../shared/wording.js";
+import { AttemptView } from "./attempt-view.js";
 import { byId, html } from "./elements.js";
-import { details, summary } from "./findings.js";
+import { details, note, postList, summary } from "./findings.js";
+import { makeChoosable } from "./marked-text.js";
 import { saveReport } from "./report.js";
-import { makeChoosable } from "./shaded-text.js";
+import { tell } from "./tell.js";
+import { isAboutAnEarlierPage, revealOnPage } from "./whereabouts.js";
 
-/** @param {Ask} message */
-export const tell = (message) => chrome.runtime.sendMessage(message);
+const LOOK_AGAIN_MS = 500;
+
+/**
+ * @typedef {object} View What is being shown.
+ * @property {Check} [check]
+ * @property {Attempt} [attempt]
+ * @property {boolean} isNew Whether it is another result than before, or another post.
+ */
 
 export class CheckView {
   /** @type {number} */
   tabId = chrome.tabs.TAB_ID_NONE;
   #turn = 0;
+  /** @type {Check | undefined} */
+  #check;
+  #drawn = "";
+  #attempt = new AttemptView(() => tell({ type: "cancel", tabId: this.tabId }));
   #status = byId("status", HTMLElement);
-  #progress = byId("progress", HTMLProgressElement);
+  #whose = byId("whose", HTMLElement);
   #actions = byId("actions", HTMLElement);
   #findings = byId("findings", HTMLElement);
-  #cancel = html("button", { type: "button" }, ["Cancel"]);
+  #failed = false;
   #onShown;
 
-  /** @param {(check: Check | undefined) => void} [onShown] */
+  /** @param {(view: View) => void} onShown */
   constructor(onShown) {
     this.#onShown = onShown;
-    this.#cancel.onclick = () => tell({ type: "cancel", tabId: this.tabId });
-    chrome.storage.session.onChanged.addListener((changes) => {
-      if (checkKey(this.tabId) in changes || progressKey(this.tabId) in changes) this.#render();
-    });
+    onRecordChanged((kind, tabId) => tabId === this.tabId && kind !== "deep" && this.#render());
+    setInterval(() => document.hidden || this.#sayWhose(), LOOK_AGAIN_MS);
   }
 
   /** @param {number} tabId */
@@ -38,50 +49,83 @@ export class CheckView {
 
   async #render() {
     const turn = ++this.#turn;
-    const [check, progress] = await Promise.all([loadCheck(this.tabId), loadProgress(this.tabId)]);
+    const [last, attempt] = await Promise.all([
+      load("check", this.tabId),
+      load("attempt", this.tabId),
+    ]);
     if (turn !== this.#turn) return;
-    byId("check", HTMLElement).hidden = !check;
-    this.#progress.hidden = Boolean(check?.result || check?.problem);
-    this.#findings.replaceChildren();
-    if (check?.result) this.#showResult(check, check.result);
-    else if (check?.problem) {
-      this.#say(summary(problemCard(check.problem)));
-      this.#actions.replaceChildren();
-    } else if (check) this.#showProgress(progress ?? { stage: "scoring", done: 0, total: 0 });
-    this.#onShown?.(check);
+    // While a text is being checked, the verdict on the one before it would pass for its own.
+    const check = (attempt?.progress ? undefined : last) ?? undefined;
+    const identity = check ? `${check.id} ${check.date} ${check.chosen}` : "";
+    const isNew = identity !== this.#drawn;
+    this.#attempt.show(attempt);
+    this.#failed = Boolean(attempt?.problem);
+    if (isNew) {
+      [this.#check, this.#drawn] = [check, identity];
+      this.#draw(check);
+    }
+    this.#sayWhose();
+    this.#onShown({ check, attempt, isNew });
   }
 
-  /** @param {Progress} progress */
-  #showProgress(progress) {
-    const card = progressCard(progress);
-    this.#say(summary(card));
-    if (typeof card.progress === "number") this.#progress.value = card.progress;
-    else this.#progress.removeAttribute("value");
-    // Putting it in again would take the keyboard's focus from it.
-    if (!this.#cancel.isConnected) this.#actions.replaceChildren(this.#cancel);
+  /** @param {Check} [check] */
+  #draw(check) {
+    byId("check", HTMLElement).hidden = !check;
+    for (const part of [this.#status, this.#whose, this.#actions, this.#findings])
+      part.replaceChildren();
+    const text = check && chosenText(check);
+    if (text) this.#drawText(check, text);
+    else if (check) this.#drawThread(check, /** @type {Judged[]} */ (check.posts));
   }
 
   /**
    * @param {Check} check
-   * @param {Result} result
+   * @param {Judged} judged
    */
-  #showResult(check, result) {
-    this.#say(summary(resultCard(check, result)));
+  #drawText(check, judged) {
+    this.#findings.append(...details(judged));
+    /** @param {Passage} passage */
+    const reveal = async (passage) => {
+      if (await revealOnPage(check, passage)) return;
+      const sentence = this.#findings.querySelector(`[data-start="${passage.start}"]`);
+      sentence?.scrollIntoView({ block: "center" });
+    };
+    this.#status.append(...summary(textCard(check, judged), reveal));
+
     const save = html("button", { type: "button" }, ["Save report"]);
-    save.onclick = () => saveReport(check, result);
-    const from = check.address ? URL.parse(check.address)?.host || "this page" : "pasted text";
-    this.#actions.replaceChildren(html("span", { class: "note" }, [`From ${from}`]), save);
-    this.#findings.replaceChildren(...details(check, result));
-    const text = this.#findings.querySelector(".text");
-    if (check.frameId === null || !(text instanceof HTMLElement)) return;
-    makeChoosable(text, (index) =>
-      tell({ type: "reveal", tabId: check.tabId, span: result.sentences[index] }),
-    );
+    const outcome = html("span", { class: "note", role: "status" });
+    save.onclick = async () => (outcome.textContent = await saveReport(check, judged));
+    const back = html("button", { type: "button" }, ["All posts"]);
+    back.onclick = () => tell({ type: "choose_post", tabId: check.tabId });
+    this.#actions.append(outcome, ...(check.posts ? [back] : []), save);
+
+    const text = this.#findings.querySelector(".text:has(.sentence)");
+    if (check.frameId !== null && text instanceof HTMLElement)
+      makeChoosable(text, (span) => revealOnPage(check, span));
   }
 
-  /** A screen reader announces every change here, so the same words are not set twice. @param {HTMLElement[]} parts */
-  #say(parts) {
-    if (parts.map((part) => part.textContent).join("") !== this.#status.textContent)
-      this.#status.replaceChildren(...parts);
+  /**
+   * @param {Check} check
+   * @param {Judged[]} posts
+   */
+  #drawThread(check, posts) {
+    this.#status.append(...summary(threadCard(check, posts)));
+    /** @param {number} post */
+    const choose = (post) => {
+      tell({ type: "choose_post", tabId: check.tabId, post });
+      const { sentences } = posts[post].result;
+      const opening = sentences.find(({ skipped }) => !skipped) ?? sentences[0];
+      if (opening) revealOnPage(check, opening, post);
+    };
+    this.#findings.append(postList(posts, choose));
+  }
+
+  /** Says so when the result is not about what the person is looking at. */
+  async #sayWhose() {
+    const check = this.#check;
+    const earlier = check && (await isAboutAnEarlierPage(check));
+    if (!check || check !== this.#check) return;
+    const words = earlier ? NOTES.earlier_page : this.#failed ? NOTES.earlier_result : "";
+    if (words !== this.#whose.textContent) this.#whose.replaceChildren(words && note(words));
   }
 }

@@ -1,50 +1,27 @@
-// A deep check's findings, laid out. The panel and the report share it.
+// A deep check's rewordings and meanings, laid out and folded away.
 
-import { opinion, whole } from "../shared/deep-wording.js";
+import { conceptName, roleName, TREE_KEY } from "../shared/deep-wording.js";
 import { html } from "./elements.js";
-import { bar, facts, note } from "./findings.js";
+import { folded, note } from "./findings.js";
 
 const TIMES = ["once", "twice"];
 
-/**
- * @param {Dart} dart
- * @param {Result} result
- */
-export function deepOpinion(dart, result) {
-  const { rows, notes } = opinion(dart, result);
-  return [...facts(rows), ...notes.map(note)];
-}
-
 /** @param {Dart} dart */
-export function deepDetails({ recall, precision, rephrasings, meanings }) {
-  /** @param {string} title @param {number[] | null} shares */
-  const bars = (title, shares) =>
-    shares
-      ? [
-          heading(title),
-          ...shares.map((share, i) => bar(`Rephrased ${TIMES[i]}`, share, whole(share))),
-        ]
-      : [];
-  return [
-    ...bars("Meaning that was kept (recall)", recall),
-    ...bars("Meaning that was there before (precision)", precision),
-    ...(rephrasings ?? []).flatMap((text, i) => [
-      heading(`Rephrased ${TIMES[i]}`),
-      html("p", { class: "rephrasing" }, [text]),
+export function deepDetails({ rephrasings, meanings }) {
+  const texts = (rephrasings ?? []).flatMap((text, i) => [
+    html("h3", {}, [`Reworded ${TIMES[i]}`]),
+    html("p", { class: "rephrasing" }, [text]),
+  ]);
+  const trees = meanings.map(({ sentence, nodes }, i) =>
+    html("details", i ? { class: "meaning" } : { class: "meaning", open: "" }, [
+      html("summary", {}, [sentence]),
+      branches(nodes, null),
     ]),
-    ...(meanings.length ? [heading("Each sentence's meaning, against the first rephrasing")] : []),
-    ...meanings.map(({ sentence, nodes }, i) =>
-      html("details", i ? { class: "meaning" } : { class: "meaning", open: "" }, [
-        html("summary", {}, [sentence]),
-        branches(nodes, null),
-      ]),
-    ),
+  );
+  return [
+    ...(texts.length ? [folded("The rewordings", texts)] : []),
+    ...(trees.length ? [folded("The meaning of each sentence", [note(TREE_KEY), ...trees])] : []),
   ];
-}
-
-/** @param {string} title */
-function heading(title) {
-  return html("h3", {}, [title]);
 }
 
 /**
@@ -56,8 +33,8 @@ function branches(nodes, parent) {
   const items = nodes.flatMap(({ concept, role, change, parent: above }, index) =>
     above === parent
       ? html("li", {}, [
-          role && html("span", { class: "role" }, [`${role.slice(1)} `]),
-          html("span", { class: `concept ${change ?? "kept"}` }, [concept]),
+          role && html("span", { class: "role" }, [`${roleName(role)} `]),
+          html("span", { class: `concept ${change ?? "kept"}` }, [conceptName(concept)]),
           change && html("span", { class: `change ${change}` }, [` ${change}`]),
           branches(nodes, index),
         ])

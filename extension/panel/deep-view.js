@@ -1,12 +1,12 @@
-// Offers a deep check of a tab's result, and shows it as it goes, in the element #deep.
+// Offers a deep check of the result that is shown, and shows it as it goes, in the element #deep.
 
-import { INSTALL_OFFER, OFFER, STAGES } from "../shared/deep-wording.js";
-import { deepKey, loadDeep } from "../shared/records.js";
+import { INSTALL_OFFER, OFFER, opinion, STAGES } from "../shared/deep-wording.js";
+import { chosenText, load, onRecordChanged } from "../shared/records.js";
 import { problemCard } from "../shared/wording.js";
-import { tell } from "./check-view.js";
-import { deepDetails, deepOpinion } from "./deep-findings.js";
+import { deepDetails } from "./deep-findings.js";
 import { byId } from "./elements.js";
-import { note } from "./findings.js";
+import { note, say, showShare } from "./findings.js";
+import { tell } from "./tell.js";
 
 export class DeepView {
   /** @type {Check | undefined} */
@@ -18,38 +18,34 @@ export class DeepView {
   #button = byId("deep-button", HTMLButtonElement);
 
   constructor() {
-    chrome.storage.session.onChanged.addListener((changes) => {
-      if (this.#check && deepKey(this.#check.tabId) in changes) this.show(this.#check);
-    });
+    onRecordChanged(
+      (kind, tabId) => kind === "deep" && tabId === this.#check?.tabId && this.show(this.#check),
+    );
   }
 
   /** @param {Check | undefined} check */
   async show(check) {
     const turn = ++this.#turn;
     this.#check = check;
-    const stored = check && (await loadDeep(check.tabId));
+    const { progress, dart, problem } = (check && (await load("deep", check.tabId))) ?? {};
     if (turn !== this.#turn) return;
-    const scored = typeof check?.result?.probability === "number";
+    const result = check && chosenText(check)?.result;
+    const scored = typeof result?.probability === "number";
     byId("deep", HTMLElement).hidden = !scored;
-    if (!scored || !check.result) return;
+    byId("deep-report-option", HTMLElement).hidden = !dart;
+    byId("deep-in-report", HTMLInputElement).checked = false;
+    if (!check || !scored) return;
 
-    const { progress, dart, problem } = stored?.checkId === check.id ? stored : {};
     const [tabId, install] = [check.tabId, problem?.code === "missing_extra"];
-    this.#say(dart ? deepOpinion(dart, check.result) : words(progress, problem).map(note));
+    say(this.#status, (dart ? opinion(dart, result) : words(progress, problem)).map(note));
     byId("deep-findings", HTMLElement).replaceChildren(...(dart ? deepDetails(dart) : []));
     this.#progress.hidden = !progress;
-    if (progress?.stage === "downloading") this.#progress.value = progress.done / progress.total;
-    else this.#progress.removeAttribute("value");
-    this.#button.hidden = Boolean(dart && !dart.reason);
+    const downloading = progress?.stage === "downloading" && progress.total > 0;
+    showShare(this.#progress, downloading ? progress.done / progress.total : undefined);
+    this.#button.hidden = Boolean(dart?.recall);
     this.#button.textContent = progress ? "Cancel" : install ? "Install and check" : "Deep check";
     this.#button.onclick = () =>
       tell(progress ? { type: "cancel_deep", tabId } : { type: "deep_check", tabId, install });
-  }
-
-  /** A screen reader announces every change here. @param {HTMLElement[]} parts */
-  #say(parts) {
-    if (parts.map((part) => part.textContent).join("") !== this.#status.textContent)
-      this.#status.replaceChildren(...parts);
   }
 }
 
@@ -59,7 +55,7 @@ export class DeepView {
  */
 function words(progress, problem) {
   if (progress) return [STAGES[progress.stage] ?? "Working…"];
-  if (!problem) return [OFFER];
+  if (!problem) return OFFER;
   if (problem.code === "missing_extra") return [INSTALL_OFFER];
   const { title, notes } = problemCard(problem);
   return [`${title}.`, ...notes];

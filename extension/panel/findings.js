@@ -1,60 +1,62 @@
-// A result, laid out. The panel, the welcome page and the report share it.
+// A result, laid out. The panel and the welcome page share it.
 
-import { LIMITS, falseAlarms, familyName, percent } from "../shared/wording.js";
 import { chart } from "./chart.js";
 import { html } from "./elements.js";
-import { legend, shadedText } from "./shaded-text.js";
+import { legend, markedText } from "./marked-text.js";
 
 /**
  * @param {Omit<Card, "action">} card
+ * @param {(passage: Passage) => void} [reveal]
  * @returns {HTMLElement[]}
  */
-export function summary({ tone, title, rows, notes }) {
-  return [html("h2", { class: `headline ${tone}` }, [title]), ...facts(rows), ...notes.map(note)];
-}
-
-/** @param {[string, string][]} rows */
-export function facts(rows) {
-  const terms = rows.map(([term, value]) =>
+export function summary({ tone, title, about, lead = [], passages = [], rows, notes }, reveal) {
+  const quotations = passages.map((passage) => {
+    const words = [`${passage.label} `, html("q", {}, [passage.quotation])];
+    const button = html("button", { type: "button", class: "passage" }, words);
+    button.onclick = () => reveal?.(passage);
+    return button;
+  });
+  const terms = rows?.map(([term, value]) =>
     html("div", {}, [html("dt", {}, [term]), html("dd", {}, [value])]),
   );
-  return terms.length ? [html("dl", { class: "facts" }, terms)] : [];
+  return [
+    html("h2", { class: `headline ${tone}` }, [title]),
+    ...(about ? [html("p", { class: "note about" }, [about])] : []),
+    ...lead.map((words) => html("p", { class: "finding" }, [words])),
+    ...quotations,
+    ...(terms ? [html("dl", { class: "facts" }, terms)] : []),
+    ...notes.map(note),
+  ];
+}
+
+/** @param {Judged} judged */
+export function details(judged) {
+  const { result, summary } = judged;
+  const figure = chart(judged);
+  const limits = summary.limits.map((limit) => html("li", {}, [limit]));
+  return [
+    result.sentences.length > 0 &&
+      section("The text", [summary.passages.length > 0 && legend(), markedText(judged)]),
+    section("Limits", [html("ul", { class: "limits" }, limits)]),
+    figure && folded("Technical charts", [figure]),
+  ].flatMap((part) => part || []);
 }
 
 /**
- * @param {Check} check
- * @param {Result} result
+ * @param {Judged[]} posts
+ * @param {(index: number) => void} choose
  */
-export function details({ text }, result) {
-  const { source, machine_share: share } = result;
-  const scored = result.probability !== null;
-  return [
-    scored && section("Evidence along the text", [chart(result)]),
-    source &&
-      share !== null &&
-      section("How much of it", [
-        bar("Looks generated", share, `${Math.round(share * 100)}%`),
-        note(
-          `A share of the ${result.words.toLocaleString("en")} words of prose. It is not how sure Seamline is.`,
-        ),
-      ]),
-    source &&
-      section(source.family ? "Suspected source" : "Cannot name the source", [
-        ...source.candidates.map(({ family, probability }) =>
-          bar(familyName(family), probability, percent(probability)),
-        ),
-        !source.family && note("These are the closest families, but none is close enough to name."),
-      ]),
-    result.sentences.length > 0 &&
-      section("The text", [scored && legend(), shadedText(text, result)]),
-    section("Limits", [
-      html(
-        "ul",
-        { class: "limits" },
-        [falseAlarms(result), ...LIMITS].map((limit) => html("li", {}, [limit])),
-      ),
-    ]),
-  ].flatMap((part) => part || []);
+export function postList(posts, choose) {
+  const items = posts.map(({ post, summary: { tone, headline, opening, length } }, index) => {
+    const button = html("button", { type: "button" }, [
+      html("strong", { class: tone }, [headline]),
+      html("span", {}, [post]),
+      html("span", { class: "note" }, [`“${opening}” ${length}`]),
+    ]);
+    button.onclick = () => choose(index);
+    return html("li", {}, [button]);
+  });
+  return section("The posts", [html("ol", { class: "posts" }, items)]);
 }
 
 /**
@@ -65,22 +67,34 @@ function section(title, children) {
   return html("section", { class: "part" }, [html("h2", {}, [title]), ...children]);
 }
 
+/**
+ * @param {string} title
+ * @param {import("./elements.js").Child[]} children
+ */
+export function folded(title, children) {
+  return html("details", { class: "part" }, [html("summary", {}, [title]), ...children]);
+}
+
 /** @param {string} words */
 export function note(words) {
   return html("p", { class: "note" }, [words]);
 }
 
 /**
- * @param {string} name
- * @param {number} share
- * @param {string} figure
+ * A screen reader announces every change to a status, so the same words are not set twice.
+ * @param {HTMLElement} status
+ * @param {HTMLElement[]} parts
  */
-export function bar(name, share, figure) {
-  const filled = html("span");
-  filled.style.width = `${share * 100}%`;
-  return html("p", { class: "bar" }, [
-    html("span", {}, [name]),
-    html("span", { class: "track" }, [filled]),
-    html("strong", {}, [figure]),
-  ]);
+export function say(status, parts) {
+  if (parts.map((part) => part.textContent).join("") !== status.textContent)
+    status.replaceChildren(...parts);
+}
+
+/**
+ * @param {HTMLProgressElement} meter
+ * @param {number} [share] Without it, the meter only shows that something is under way.
+ */
+export function showShare(meter, share) {
+  if (share === undefined) meter.removeAttribute("value");
+  else meter.value = share;
 }

@@ -1,9 +1,10 @@
 // The active model, and a way to switch it.
 
 import { problemCard } from "../shared/wording.js";
-import { tell } from "./check-view.js";
 import { byId, html } from "./elements.js";
 import { pairingForm } from "./pairing-form.js";
+import { megabytes, SwitchView } from "./switch-view.js";
+import { tell } from "./tell.js";
 
 // The tray and the command line switch models too.
 const LOOK_AGAIN_MS = 2000;
@@ -13,26 +14,25 @@ export function modelPicker() {
   const picker = byId("model", HTMLSelectElement);
   const note = byId("model-note", HTMLElement);
   const offerPairing = pairingForm(refresh);
-  /** @type {string | null} */
-  let switchingTo = null;
-  let active = "";
+  const switching = new SwitchView(refresh);
+  /** @type {Model[]} */
+  let known = [];
 
   /** @param {Model[]} models */
   function show(models) {
+    known = models;
     const options = models.map(({ name, installed, size }) =>
-      html("option", { value: name }, [
-        installed ? name : `${name} (download ${Math.round(size / 1e6)} MB)`,
-      ]),
+      html("option", { value: name }, [installed ? name : `${name} (${megabytes(size)})`]),
     );
-    const model = models.find((each) => each.active);
+    const active = models.find((each) => each.active);
     // Touching the options would close the list while the person is choosing.
     const changed = options.map(({ text }) => text).join("") !== picker.textContent;
     if (changed) picker.replaceChildren(...options);
-    if (!switchingTo && (picker.disabled || model?.name !== active)) note.textContent = "";
-    active = model?.name ?? "";
-    if (picker.value !== (switchingTo ?? active)) picker.value = switchingTo ?? active;
-    picker.title = model?.description ?? "";
+    const chosen = switching.pending ?? active?.name ?? "";
+    if (picker.value !== chosen) picker.value = chosen;
+    picker.title = active?.description ?? "";
     picker.disabled = false;
+    note.textContent = "";
   }
 
   async function refresh() {
@@ -48,24 +48,7 @@ export function modelPicker() {
     }
   }
 
-  picker.onchange = async () => {
-    const name = (switchingTo = picker.value);
-    note.textContent = `Switching to ${name}. Checks use ${active} until it is ready.`;
-    /** @type {DaemonMessage | undefined} */
-    const answer = await tell({ type: "daemon", request: { type: "use_model", name } }).catch(
-      // Browsers drop an answer that takes minutes. The daemon goes on, and is asked again below.
-      () => undefined,
-    );
-    if (switchingTo !== name) return;
-    switchingTo = null;
-    if (answer?.type === "models") {
-      show(answer.models);
-      note.textContent = `The next check uses ${name}. ${picker.title}`;
-    } else if (answer?.type === "error") {
-      picker.value = active;
-      note.textContent = `Checks still use ${active}. ${problemCard(answer.error).notes.join(" ")}`;
-    }
-  };
+  picker.onchange = () => switching.choose(known[picker.selectedIndex]);
 
   setInterval(async () => {
     /** @type {DaemonMessage | undefined} */

@@ -1,51 +1,52 @@
 // The side panel. It follows the window's active tab, or stays with the one named in its address.
 
-import { CheckView, tell } from "./check-view.js";
+import { chosenText } from "../shared/records.js";
+import { suggestsPasting } from "../shared/wording.js";
+import { CheckView } from "./check-view.js";
 import { DeepView } from "./deep-view.js";
 import { byId } from "./elements.js";
 import { modelPicker } from "./model-picker.js";
+import { pasteBox } from "./paste-box.js";
+import { tell } from "./tell.js";
 
-const paste = byId("paste", HTMLFormElement);
-const pasted = byId("pasted", HTMLTextAreaElement);
-const pasteToggle = byId("paste-toggle", HTMLButtonElement);
 const quotations = byId("quotations", HTMLInputElement);
 const refreshModels = modelPicker();
 const deep = new DeepView();
-
-/** @param {boolean} open */
-function showPasteBox(open) {
-  paste.hidden = !open;
-  pasteToggle.ariaExpanded = String(open);
-}
+const offerPasting = pasteBox((text) =>
+  tell({ type: "check_text", tabId: view.tabId, title: "Pasted text", text }),
+);
+/** @type {Map<string, number>} How far each tab's result, or each post of it, was scrolled. */
+const scrolled = new Map();
+let showing = "";
 
 /** @param {Check | undefined} check */
 function offerQuotations(check) {
-  const skipped = check?.result?.sentences.some((sentence) => sentence.skipped === "quotation");
+  const result = check && chosenText(check)?.result;
+  const skipped = result?.sentences.some((sentence) => sentence.skipped === "quotation");
   byId("quotations-option", HTMLElement).hidden = !skipped && check?.quotations === undefined;
   quotations.checked = Boolean(check?.quotations);
 }
 
-const view = new CheckView((check) => {
-  byId("empty", HTMLElement).hidden = Boolean(check);
-  if (!check || (check.problem && !check.text)) showPasteBox(true);
-  else if (check.result && check.address) showPasteBox(false);
-  if (check?.result) refreshModels();
+const view = new CheckView(async ({ check, attempt, isNew }) => {
+  byId("empty", HTMLElement).hidden = Boolean(check || attempt);
+  const unreadable = attempt?.problem && suggestsPasting(attempt.problem);
+  if (unreadable || !(check || attempt)) offerPasting(true);
+  else if (isNew || !check) offerPasting(false);
+  if (!isNew) return;
+  if (check) refreshModels();
   offerQuotations(check);
-  deep.show(check);
+  showing = "";
+  await deep.show(check);
+  showing = check ? `${check.id} ${check.chosen}` : "";
+  scrollTo(0, attempt ? 0 : (scrolled.get(showing) ?? 0));
 });
 
+addEventListener("scroll", () => showing && scrolled.set(showing, scrollY));
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") tell({ type: "clear", tabId: view.tabId });
+});
 quotations.onchange = () =>
   tell({ type: "check_again", tabId: view.tabId, quotations: quotations.checked });
-pasteToggle.onclick = () => {
-  showPasteBox(Boolean(paste.hidden));
-  pasted.focus();
-};
-paste.onsubmit = (event) => {
-  event.preventDefault();
-  tell({ type: "check_text", tabId: view.tabId, text: pasted.value });
-  showPasteBox(false);
-  pasteToggle.focus();
-};
 byId("check-page", HTMLButtonElement).onclick = () =>
   tell({ type: "check_page", tabId: view.tabId });
 byId("check-files", HTMLButtonElement).onclick = () =>

@@ -1,79 +1,74 @@
-// Each tab's latest check, where the panel can read it. Session storage is held in memory, is
-// closed to web pages, and outlives the background, which browsers stop when it is idle.
+// What the background has to show, where the panel can read it. Session storage is held in memory,
+// is closed to web pages, and outlives the background, which browsers stop when it is idle.
 
 const DROPPED_WHEN_FULL = 8;
 
-/** @param {number} tabId */
-export const checkKey = (tabId) => `check:${tabId}`;
+/**
+ * A tab's last result is kept apart from the attempt at a new one, so that a failure loses nothing.
+ * @typedef {{check: Check, attempt: Attempt, deep: Deep}} TabRecords
+ */
 
-/** @param {number} tabId */
-export const progressKey = (tabId) => `progress:${tabId}`;
-
-/** @param {number} tabId */
-export const deepKey = (tabId) => `deep:${tabId}`;
+const KINDS = /** @type {const} */ (["check", "attempt", "deep"]);
 
 /**
+ * @template {keyof TabRecords} Kind
+ * @param {Kind} kind
  * @param {number} tabId
- * @returns {Promise<Check | undefined>}
  */
-export async function loadCheck(tabId) {
-  const stored = await chrome.storage.session.get(checkKey(tabId));
-  return /** @type {Check | undefined} */ (stored[checkKey(tabId)]);
+export async function load(kind, tabId) {
+  const stored = await chrome.storage.session.get(`${kind}:${tabId}`);
+  return /** @type {TabRecords[Kind] | undefined} */ (stored[`${kind}:${tabId}`]);
 }
 
 /**
+ * Changes some of a tab's records at once. Null takes one away.
  * @param {number} tabId
- * @returns {Promise<Progress | undefined>}
+ * @param {{[Kind in keyof TabRecords]?: TabRecords[Kind] | null}} records
  */
-export async function loadProgress(tabId) {
-  const stored = await chrome.storage.session.get(progressKey(tabId));
-  return /** @type {Progress | undefined} */ (stored[progressKey(tabId)]);
-}
-
-/** @param {Check} check */
-export async function saveCheck(check) {
-  const record = { [checkKey(check.tabId)]: check };
+export async function save(tabId, records) {
+  const entries = Object.entries(records).map(([kind, record]) => [`${kind}:${tabId}`, record]);
   try {
-    await chrome.storage.session.set(record);
+    await chrome.storage.session.set(Object.fromEntries(entries));
   } catch {
     // The storage is full, so the oldest checks make room.
-    const stored = Object.entries(await chrome.storage.session.get(null));
-    const finished = stored
-      .filter(([key]) => key.startsWith("check:"))
-      .map(([, value]) => /** @type {Check} */ (value))
-      .filter((other) => other.result)
+    const checks = Object.entries(await chrome.storage.session.get(null))
+      .flatMap(([key, value]) => (key.startsWith("check:") && value ? [value] : []))
+      .map((value) => /** @type {Check} */ (value))
       .sort((a, b) => a.date.localeCompare(b.date));
-    await Promise.all(finished.slice(0, DROPPED_WHEN_FULL).map((other) => forget(other.tabId)));
-    await chrome.storage.session.set(record);
+    await Promise.all(checks.slice(0, DROPPED_WHEN_FULL).map((other) => forget(other.tabId)));
+    await chrome.storage.session.set(Object.fromEntries(entries));
   }
-}
-
-/**
- * @param {number} tabId
- * @param {Progress} progress
- */
-export function saveProgress(tabId, progress) {
-  return chrome.storage.session.set({ [progressKey(tabId)]: progress });
-}
-
-/**
- * @param {number} tabId
- * @returns {Promise<Deep | undefined>}
- */
-export async function loadDeep(tabId) {
-  const stored = await chrome.storage.session.get(deepKey(tabId));
-  return /** @type {Deep | undefined} */ (stored[deepKey(tabId)]);
-}
-
-/**
- * @param {number} tabId
- * @param {Deep} deep
- */
-export function saveDeep(tabId, deep) {
-  return chrome.storage.session.set({ [deepKey(tabId)]: deep });
 }
 
 /** @param {number} tabId */
 export function forget(tabId) {
-  return chrome.storage.session.remove([checkKey(tabId), progressKey(tabId), deepKey(tabId)]);
+  return chrome.storage.session.remove(KINDS.map((kind) => `${kind}:${tabId}`));
+}
+
+/** @param {(kind: string, tabId: number) => void} listener */
+export function onRecordChanged(listener) {
+  chrome.storage.session.onChanged.addListener((changes) => {
+    for (const [kind, tabId] of Object.keys(changes).map((key) => key.split(":")))
+      listener(kind, Number(tabId));
+  });
+}
+
+/** @param {ModelSwitch} modelSwitch */
+export function saveSwitch(modelSwitch) {
+  return chrome.storage.session.set({ modelSwitch });
+}
+
+export async function loadSwitch() {
+  const { modelSwitch } = await chrome.storage.session.get("modelSwitch");
+  return /** @type {ModelSwitch | undefined} */ (modelSwitch);
+}
+
+/**
+ * The one text of a check, or the post of a thread that the person has chosen, if any.
+ * @param {Check} check
+ * @returns {Judged | undefined}
+ */
+export function chosenText(check) {
+  const text = check.posts ? check.posts[check.chosen ?? -1] : check;
+  return text?.result && /** @type {Judged} */ (text);
 }

@@ -1,43 +1,25 @@
-// What the card, the panel and the report say. A verdict can harm a person, so nothing here
-// claims more than "likely" or "no sign of".
+// What the card and the panel say around a result. The result's own words are the daemon's, so that
+// they agree with the report and the terminal.
 
-const HEADLINES = {
-  human: "No sign of machine text",
-  mixed: "Likely partly machine-written",
-  machine: "Likely machine-written",
-  inconclusive: "Inconclusive",
-};
-
-const EDITED =
-  "It reads as a person's own text that a model reworded. That is not counted as machine text.";
-
-const REASONS = {
-  too_short: "There are under 50 words of prose here. Check a longer passage.",
-  not_english: "This text does not seem to be English, the only language Seamline reads.",
-  no_prose: "There is no prose here to check. Code, tables and quotations are skipped.",
-  weak_evidence: "The evidence is too weak to call this machine text. People write like this too.",
-};
-
-/** @type {Record<string, string>} */
-const FAMILIES = { openai: "OpenAI", deepseek: "DeepSeek", legacy: "GPT-2 or GPT-3 era" };
+const MOST_PASSAGES_ON_A_CARD = 3;
+const LONGEST_TITLE = 80;
 
 /** @type {Record<string, string>} */
 const SKIPS = { not_english: "not English", no_prose: "not prose", hidden: "hidden text" };
-
-// When more of the words than this were skipped, no verdict is shown without saying so.
-const MUCH_UNCHECKED = 0.2;
 
 /** @type {Record<string, [string, string]>} */
 const STAGES = {
   starting: ["Reaching Seamline…", "It is started for you if it is not running."],
   restarting: ["Seamline stopped. Trying again…", "The check starts over by itself."],
+  reading: ["Reading the page…", "Seamline is finding its main text, on this computer."],
   queued: ["Waiting for Seamline…", "Your check is next, unless a shorter one is waiting."],
   downloading: ["Downloading the model…", "This happens once. Wait, or choose fast in the panel."],
   loading: ["Loading the model…", "Wait a few seconds. The check goes on by itself."],
   scoring: ["Checking…", "The text stays on this computer."],
+  posts: ["Checking each post…", "The text stays on this computer."],
 };
 
-const SET_UP = "In Seamline's folder, run: python3 installer/run.py";
+const INSTALL = "download Seamline and run its installer again";
 
 /**
  * A title, and what to do, for each error code. The daemon's own message serves for the rest.
@@ -46,7 +28,7 @@ const SET_UP = "In Seamline's folder, run: python3 installer/run.py";
 const PROBLEMS = {
   not_installed: [
     "Seamline is not set up for this browser",
-    `A Snap or Flatpak browser needs a pairing code, in the panel. Any other needs the installer. ${SET_UP}`,
+    `To set it up, ${INSTALL}. A Snap or Flatpak browser needs a pairing code instead, in the panel.`,
   ],
   not_running: [
     "Seamline is not running",
@@ -56,14 +38,18 @@ const PROBLEMS = {
     "The code was not accepted",
     "That code is wrong, used or more than 5 minutes old. Check it, or ask for a new one.",
   ],
-  unreachable: ["Seamline is not answering", `Try again. If that fails: ${SET_UP}`],
+  unreachable: ["Seamline is not answering", `Try again. If that fails, ${INSTALL}.`],
+  frozen: [
+    "Seamline has stopped responding",
+    "Open Seamline from your applications, which restarts it. Try again after half a minute.",
+  ],
   impostor: [
     "Another program is on Seamline's port",
-    "No text was sent to it. In Seamline's folder, run: python3 installer/run.py stop",
+    "No text was sent to it. Restart the computer, or run this in a terminal: seamline stop",
   ],
   unsupported_version: [
     "Seamline and its extension do not match",
-    `Reload the extension. ${SET_UP}`,
+    `Quit Seamline from its tray icon, and restart the browser. If that fails, ${INSTALL}.`,
   ],
   busy: ["Seamline is busy", "Too many checks are running. Try again in a moment."],
   cancelled: ["Check cancelled"],
@@ -73,7 +59,15 @@ const PROBLEMS = {
   no_article: ["No article found here", "Select the text instead, or paste it in the panel."],
   canvas: [
     "This editor's text cannot be read",
-    "It is drawn as a picture, as in Google Docs. Copy it, and use the paste box.",
+    "It is drawn as a picture. Copy it, and use the paste box.",
+  ],
+  no_export: [
+    "This document could not be read",
+    "Google Docs did not hand over its text. You may be signed out, or its owner may have turned downloads off. Copy the text, and use the paste box.",
+  ],
+  no_permission: [
+    "Seamline has no access to this page",
+    "Press Seamline's toolbar button, which grants access to this tab, and try again. The browser's own pages stay closed: use the paste box there.",
   ],
   no_access: [
     "Seamline cannot read this page",
@@ -81,138 +75,99 @@ const PROBLEMS = {
   ],
 };
 
-/** @type {Record<Note, string>} */
-const NOTES = {
+const PASTE_INSTEAD = ["nothing_selected", "no_article", "canvas", "no_export", "no_access"];
+
+export const NOTES = {
   cut_short:
     "The browser cut this selection short, so only its start was checked. Paste the text to check all of it.",
   not_marked: "This text cannot be marked on the page, so the marks are in the panel.",
-  page_changed: "The page has changed since it was read, so the marks are only in the panel.",
+  not_watched:
+    "Seamline cannot mark this text on the page, or tell whether it is still there. Go by its opening words.",
+  whole_document:
+    "The whole document was checked as it stood then, without its comments. Google Docs cannot be marked, so the marks are in the panel.",
+  crosses_posts: "The selection crosses posts, which may be different people's.",
+  beyond_article:
+    "The selection takes in text beside the article, such as comments, so it may be by several people. Check this page reads the article alone.",
+  quotations: "Quotations were checked too. They may be another's words.",
+  earlier_page: "This result is about an earlier page. Its text is no longer shown in this tab.",
+  earlier_result: "The last result in this tab:",
 };
-
-export const LIMITS = [
-  "A result is a reason to look closer, never proof. Do not act against anyone on it alone.",
-  "“No sign” does not show that a person wrote the text. Edited or reworded machine text can pass.",
-  "A person's own text that a model reworded heavily can be flagged too, though it seldom is.",
-  "Formulaic or well-known prose, and kinds of writing that the model has not met, may be wrongly flagged more often.",
-  "The source is a resemblance to a family of models, and a name can be wrong. Newer models may be taken for older ones.",
-];
-
-/** @param {number} share */
-export function percent(share) {
-  return share > 0.99 ? "over 99%" : share < 0.01 ? "under 1%" : `${Math.round(share * 100)}%`;
-}
-
-/** @param {string} family */
-export function familyName(family) {
-  return FAMILIES[family] ?? family[0].toUpperCase() + family.slice(1);
-}
 
 /** @param {string} skipped */
 export function skipName(skipped) {
   return SKIPS[skipped] ?? skipped;
 }
 
-/**
- * As a reader counts, to whom headings and hidden text are no sentences.
- * @param {Sentence[]} sentences
- * @returns {(number | null)[]}
- */
-export function sentenceNumbers(sentences) {
-  let count = 0;
-  return sentences.map(({ skipped }) =>
-    skipped === "heading" || skipped === "hidden" ? null : ++count,
-  );
+/** @param {Check} check */
+function shortTitle({ title }) {
+  const characters = [...title];
+  return characters.slice(0, LONGEST_TITLE).join("") + (characters[LONGEST_TITLE] ? "…" : "");
 }
 
-/** @param {Result} result */
-function headline({ verdict, unchecked_share: unchecked = 0 }) {
-  if (unchecked <= MUCH_UNCHECKED) return HEADLINES[verdict];
-  const checked = Math.floor(100.5 - 100 * unchecked);
-  if (verdict === "inconclusive")
-    return `${HEADLINES[verdict]} (${100 - checked}% of the words were skipped)`;
-  const words = verdict === "human" ? "No sign" : HEADLINES[verdict];
-  return `${words} in the ${Math.max(checked, 1)}% that was checked`;
+/** @param {Problem} problem */
+export function suggestsPasting({ code }) {
+  return PASTE_INSTEAD.includes(code);
 }
 
 /**
- * What was found in the text and taken out before the check.
- * @param {Result} result
+ * How a text was read, which only the extension knows.
+ * @param {Check} check
+ * @param {Judged} text
  */
-function findings({ tampering, citation_tokens: tokens }) {
-  /** @param {number} count @param {string} noun */
-  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-  const { lookalikes, invisibles, hidden_words: hidden } = tampering ?? {};
-  return [
-    (lookalikes || invisibles) &&
-      `Found ${lookalikes} look-alike and ${invisibles} invisible characters. ` +
-        "They can be a sign of tampering, though some sites and editors add them.",
-    hidden &&
-      `Found ${counted(hidden, "word")} of hidden text, which was not scored. It can be a sign of tampering.`,
-    tokens && `Removed ${counted(tokens, "citation token")} left by copying from a chat.`,
-  ].flatMap((line) => line || []);
-}
-
-/** @param {Result} result */
-export function falseAlarms({ model, false_alarm_rate: rate }) {
-  const often = rate ? `about ${Math.max(1, Math.round(rate * 1000))} in 1,000` : "none of the";
-  return `In testing, the ${model} model wrongly flagged ${often} human texts.`;
+export function readingNotes({ quotations }, { notes }) {
+  return quotations ? [...notes, NOTES.quotations] : notes;
 }
 
 /**
  * @param {Check} check
- * @param {Result} result
+ * @param {Judged} text
  * @returns {Card}
  */
-export function resultCard(check, result) {
-  const { onset, source, sentences } = result;
-  const numbers = sentenceNumbers(sentences);
-  /** @type {[string, string][]} */
-  const rows = [];
-  // Beside "weak evidence", a high figure would be read as the accusation that is being withheld.
-  if (result.probability !== null && !result.reason) {
-    rows.push(["Chance of machine text", percent(result.probability)]);
-  }
-  if (onset) {
-    const { page } = sentences[onset.sentence];
-    const where = `Sentence ${numbers[onset.sentence]}${page ? `, page ${page}` : ""}`;
-    rows.push(
-      source
-        ? ["Likely begins at", `${where} (${percent(onset.probability)})`]
-        : ["Only a best guess", where],
-    );
-  }
-  if (onset && onset.earliest < onset.latest) {
-    rows.push([
-      "Could begin at",
-      `Sentences ${numbers[onset.earliest]} to ${numbers[onset.latest]}`,
-    ]);
-  }
-  if (source) {
-    const named =
-      source.family &&
-      `${familyName(source.family)} (${percent(source.candidates[0].probability)})`;
-    rows.push(["Suspected source", named ?? "Cannot be named"]);
-  }
-  const notes = check.notes.map((note) => NOTES[note]);
-  if (result.edited) notes.unshift(EDITED);
-  if (result.reason) notes.unshift(REASONS[result.reason]);
-  if (result.stands_in_for) {
-    notes.push(
-      `Answered by the less accurate ${result.model} model, as ${result.stands_in_for} has not been downloaded yet.`,
-    );
-  }
-  const skipped = new Set(sentences.flatMap((s) => (s.skipped ? [skipName(s.skipped)] : [])));
-  if (skipped.size) notes.push(`Skipped: ${[...skipped].join(", ")}.`);
-  if (check.quotations) notes.push("Quotations were checked too. They may be another's words.");
-  notes.push(...findings(result));
-  if (source) notes.push(`This is not proof. ${falseAlarms(result)}`);
+export function textCard(check, text) {
+  const { summary, post } = text;
+  const { tone, headline, opening, length, lead, passages, source, caution } = summary;
+  const origin = [post, shortTitle(check), length].filter(Boolean).join(" · ");
   return {
-    tone: source ? "machine" : result.verdict === "human" ? "human" : "neutral",
-    title: headline(result),
-    rows,
-    notes,
+    tone,
+    title: headline,
+    about: opening ? `“${opening}”\n${origin}` : origin,
+    lead: [[lead, source].filter(Boolean).join(" ")],
+    passages,
+    notes: [...readingNotes(check, text), ...summary.notes, caution].filter(Boolean),
     action: { type: "open_panel", label: "Details" },
   };
+}
+
+/**
+ * A thread gets no verdict of its own, only a count of its posts' verdicts.
+ * @param {Check} check
+ * @param {Judged[]} posts
+ * @returns {Card}
+ */
+export function threadCard(check, posts) {
+  const summaries = posts.map(({ summary }) => summary);
+  const flagged = summaries.filter(({ tone }) => tone === "machine");
+  const others = summaries.filter(({ tone }) => tone !== "machine");
+  const kinds = Map.groupBy([...flagged, ...others], ({ headline }) => headline);
+  const caution = [...flagged, ...others].find((summary) => summary.caution)?.caution;
+  return {
+    tone: "neutral",
+    title: `${posts.length} posts, each checked on its own`,
+    about: `“${summaries[0].opening}”\n${shortTitle(check)}`,
+    lead: check.notes,
+    rows: [...kinds].map(([headline, { length }]) => [headline, String(length)]),
+    notes: caution ? [caution] : [],
+    action: { type: "open_panel", label: "List the posts" },
+  };
+}
+
+/** The card on the page, which has little room. @param {Check} check @returns {Card} */
+export function pageCard(check) {
+  if (check.posts) return threadCard(check, /** @type {Judged[]} */ (check.posts));
+  const { passages = [], ...card } = textCard(check, /** @type {Judged} */ (check));
+  const more = passages.length - MOST_PASSAGES_ON_A_CARD;
+  if (more > 0) card.notes.unshift(`Details lists all ${passages.length} passages.`);
+  return { ...card, passages: passages.slice(0, MOST_PASSAGES_ON_A_CARD) };
 }
 
 /**
@@ -220,11 +175,10 @@ export function resultCard(check, result) {
  * @returns {Card}
  */
 export function progressCard({ stage, done, total }) {
-  const [title, note] = STAGES[stage];
+  const [title, note] = STAGES[stage] ?? STAGES.scoring;
   return {
     tone: "neutral",
     title,
-    rows: [],
     notes: [note],
     progress: total > 2 ? done / total : "unknown",
     action: { type: "dismiss", label: "Cancel" },
@@ -235,14 +189,13 @@ export function progressCard({ stage, done, total }) {
  * @param {Problem} problem
  * @returns {Card}
  */
-export function problemCard({ code, message }) {
-  const [title, advice = message] = PROBLEMS[code] ?? ["The check failed"];
-  const paste = ["nothing_selected", "no_article", "canvas", "no_access"].includes(code);
+export function problemCard(problem) {
+  const [title, advice = problem.message] = PROBLEMS[problem.code] ?? ["The check failed"];
+  const label = suggestsPasting(problem) ? "Open the paste box" : "Open the panel";
   return {
     tone: "neutral",
     title,
-    rows: [],
-    notes: code === "cancelled" ? [] : [advice],
-    action: { type: "open_panel", label: paste ? "Open the paste box" : "Open the panel" },
+    notes: problem.code === "cancelled" ? [] : [advice],
+    action: { type: "open_panel", label },
   };
 }

@@ -59,6 +59,11 @@ class Firefox:
             "return document.querySelector('seamline-card')?.shadowRoot.textContent ?? ''"
         )
 
+    def posts(self):
+        return self.run("""
+          const badges = document.querySelector("seamline-posts")?.shadowRoot;
+          return Array.from(badges?.querySelectorAll("button") ?? [], (b) => b.textContent);""")
+
     def sidebar(self, selector):
         with self.driver.using_context("chrome"):
             return self.driver.execute_async_script(_IN_SIDEBAR, [selector])

@@ -13,6 +13,18 @@ SELECT = """() => {
   window.focus();
   getSelection().setBaseAndExtent(text, 0, text, text.childNodes.length);
 }"""
+COVERED = """() => {
+  const card = document.querySelector("seamline-card").shadowRoot.querySelector("section");
+  const { left, right, top, bottom } = card.getBoundingClientRect();
+  const marks = ["onset", "machine"].flatMap((kind) => [...CSS.highlights.get(`seamline-${kind}`)]);
+  const lines = marks.flatMap((range) => [...range.getClientRects()]);
+  return {
+    lines: lines.filter((line) =>
+      line.left < right && line.right > left && line.top < bottom && line.bottom > top).length,
+    outside: left < 0 || top < 0 || right > innerWidth || bottom > innerHeight,
+  };
+}"""
+NOTHING_COVERED = {"lines": 0, "outside": False}
 _MARKED = "(kind) => [...(CSS.highlights.get(`seamline-${kind}`) ?? [])].map(String)"
 _ACTIVE_TAB = "chrome.tabs.query({active: true, lastFocusedWindow: true}).then(([tab]) => tab.id)"
 _numbers = itertools.count()
@@ -31,7 +43,7 @@ def violations(page, within=None):
 class Tab:
     def __init__(self, chromium, url, granted=True):
         self.chromium, self.page = chromium, chromium.context.new_page()
-        self.page.goto(f"{url}?{next(_numbers)}")
+        self.page.goto(f"{url}{'&' if '?' in url else '?'}{next(_numbers)}")
         self.card = self.page.locator("seamline-card section")
         if granted:
             chromium.press_toolbar_button(self.page)
@@ -41,22 +53,39 @@ class Tab:
         self.chromium.click_menu_item(self.page, **click)
         return self
 
+    def select(self, first, last=None):
+        self.page.evaluate(
+            """(selectors) => {
+              const [first, last] = selectors.map((each) => document.querySelector(each));
+              getSelection().setBaseAndExtent(first, 0, last, last.childNodes.length);
+            }""",
+            [first, last or first],
+        )
+        return self
+
     def start(self):
         self.page.evaluate(SELECT)
         return self.click()
 
+    def check_page(self):
+        """As the panel's button does. The menu item would open a window, for lack of a click."""
+        message = {"type": "check_page", "tabId": self.id}
+        self.chromium.welcome.evaluate("(message) => chrome.runtime.sendMessage(message)", message)
+        return self
+
     def record(self):
-        """The tab's check, as the panel reads it, once it has ended."""
+        """The tab's check once it has ended, or else `{"problem": ...}`."""
         return self.chromium.worker.evaluate(
-            """async (key) => {
-              for (let tries = 0; tries < 2400; tries++) {
-                const check = (await chrome.storage.session.get(key))[key];
-                if (check?.result || check?.problem) return check;
-                await new Promise((resolve) => setTimeout(resolve, 50));
+            """async (keys) => {
+              for (let tries = 0; tries < 4000; tries++) {
+                const stored = await chrome.storage.session.get(keys);
+                const [check, attempt] = keys.map((key) => stored[key]);
+                if (!attempt?.progress && (attempt || check)) return attempt ?? check;
+                await new Promise((resolve) => setTimeout(resolve, 20));
               }
               throw new Error("The check never ended.");
             }""",
-            f"check:{self.id}",
+            [f"check:{self.id}", f"attempt:{self.id}"],
         )
 
     def marked(self, kind, frame=None):
@@ -67,16 +96,21 @@ class Tab:
         page = self.chromium.context.new_page()
         page.set_viewport_size({"width": 400, "height": 900})
         page.goto(f"chrome-extension://{self.chromium.extension_id}/panel/panel.html?tab={self.id}")
+        page.locator("#empty, #attempt, #check").locator("visible=true").first.wait_for()
         return page
 
 
+def paste(panel, text):
+    box = panel.get_by_label("Text to check")
+    if not box.is_visible():
+        panel.get_by_role("button", name="Paste text").click()
+    box.focus()
+    panel.keyboard.insert_text(text)
+    panel.get_by_role("button", name="Check this text").click()
+
+
 def sentences(record):
-    """The extension counts UTF-16 units."""
-    units = record["text"].encode("utf-16-le")
-    return [
-        squeezed(units[2 * sentence["start"] : 2 * sentence["end"]].decode("utf-16-le"))
-        for sentence in record["result"]["sentences"]
-    ]
+    return [squeezed(record["text"][s["start"] : s["end"]]) for s in record["result"]["sentences"]]
 
 
 def reported_onset(record):

@@ -38,8 +38,8 @@ def test_text_that_changes_during_a_check_is_not_marked(open_tab, change):
     tab = open_tab("dark")
     with check_in_flight(tab):
         tab.page.evaluate(CHANGES[change])
-    expect(tab.card).to_contain_text("The page has changed")
-    assert tab.page.evaluate("CSS.highlights.size") == 0
+    assert tab.record()["result"]["verdict"] == "mixed"
+    assert tab.page.evaluate("CSS.highlights.size") == tab.card.count() == 0
 
 
 def test_marks_stay_through_other_changes_and_go_when_their_text_does(open_tab):
@@ -50,7 +50,7 @@ def test_marks_stay_through_other_changes_and_go_when_their_text_does(open_tab):
     tab.page.evaluate("text.after('Another')")
     assert tab.marked("onset") == MACHINE_SENTENCES[:1]
     tab.page.evaluate(CHANGES["edited"])
-    expect(tab.card).to_contain_text("The page has changed")
+    expect(tab.card).to_have_count(0)
     assert tab.page.evaluate("CSS.highlights.size") == 0
 
 
@@ -58,7 +58,7 @@ def test_a_page_that_navigates_gets_no_marks_and_the_result_goes_to_the_panel(op
     tab = open_tab("dark")
     with check_in_flight(tab):
         tab.page.goto(site.url("article"))
-    assert tab.record()["notes"] == ["page_changed"]
+    assert tab.record()["result"]["verdict"] == "mixed"
     assert tab.page.evaluate("CSS.highlights.size") == tab.card.count() == 0
     badge = f"chrome.action.getBadgeText({{tabId: {tab.id}}})"
     eventually(lambda: tab.chromium.worker.evaluate(badge) == "1")
@@ -128,6 +128,19 @@ def test_the_card_says_when_the_daemon_is_busy(open_tab):
         expect(tab.card).to_contain_text("Try again")
 
 
+def test_a_frozen_daemon_gives_the_card_an_error_with_advice(open_tab):
+    tab, daemon = open_tab("dark"), psutil.Process(lifecycle.find().pid)
+    with check_in_flight(tab):
+        daemon.suspend()
+        try:
+            assert tab.record()["problem"]["code"] == "frozen"
+        finally:
+            daemon.resume()
+    expect(tab.card).to_contain_text("Seamline has stopped responding")
+    expect(tab.card).to_contain_text("Open Seamline from your applications")
+    assert tab.start().record()["result"]["verdict"] == "mixed"
+
+
 @contextlib.contextmanager
 def host_removed(user_data_dir):
     folder = user_data_dir / "NativeMessagingHosts"
@@ -162,7 +175,7 @@ def test_a_failure_to_reconnect_is_not_held_against_the_next_check(open_tab, use
 def test_the_card_and_the_welcome_page_say_what_to_do_with_no_daemon(
     open_tab, chromium, no_daemon_and_no_host
 ):
-    expect(open_tab("dark").start().card).to_contain_text("python3 installer/run.py")
+    expect(open_tab("dark").start().card).to_contain_text("run its installer again")
     welcome = chromium.context.new_page()
     welcome.goto(f"chrome-extension://{chromium.extension_id}/panel/welcome.html")
     expect(welcome.locator("#connection")).to_contain_text("not set up for this browser")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.tabs import SELECT, reported_onset, sentences, squeezed, violations
+from browser.tabs import SELECT, reported_onset, sentences, squeezed
 from samples import HUMAN, MACHINE, MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
 
@@ -18,20 +18,13 @@ def test_emoji_links_and_markup_before_the_onset_do_not_shift_the_highlight(open
     assert record["result"]["model"] == "balanced"
     assert tab.marked("onset") == [reported_onset(record)] == MACHINE_SENTENCES[:1]
     assert squeezed("".join(tab.marked("machine"))) == " ".join(MACHINE_SENTENCES[1:])
-    for words in (
-        "Likely partly machine-written",
-        "Chance of machine text",
-        "Suspected source",
-        "not proof",
-    ):
-        expect(tab.card).to_contain_text(words)
+    for part in ("headline", "opening", "length", "lead", "source", "caution"):
+        expect(tab.card).to_contain_text(record["summary"][part])
     assert (
         tab.page.evaluate("[document.body.innerHTML, document.documentElement.textContent]")
         == before
     )
 
-    tab.page.keyboard.press("Tab")
-    expect(tab.card.get_by_role("button", name="Details")).to_be_focused()
     tab.page.keyboard.press("Escape")
     expect(tab.card).to_have_count(0)
     assert tab.marked("onset") == tab.marked("machine") == []
@@ -42,7 +35,7 @@ def test_emoji_links_and_markup_before_the_onset_do_not_shift_the_highlight(open
 )
 def test_the_text_is_read_marked_and_explained_on_every_kind_of_page(open_tab, name):
     tab = open_tab(name).start()
-    assert squeezed(tab.record()["text"]) == MIXED
+    assert squeezed(tab.record()["text"].replace("\n- ", "\n")) == MIXED
     assert tab.marked("onset") == MACHINE_SENTENCES[:1]
     assert squeezed(" ".join(tab.marked("machine"))) == " ".join(MACHINE_SENTENCES[1:])
 
@@ -61,7 +54,7 @@ def test_code_tables_and_quotations_are_skipped_and_hidden_text_is_not_read(open
     record = tab.record()
     assert "UNSEEN" not in record["text"]
     kinds = [sentence["skipped"] for sentence in record["result"]["sentences"]]
-    assert [kind for kind in kinds if kind] == ["code", "table", "quotation", "quotation"]
+    assert [*dict.fromkeys(filter(None, kinds))] == ["code", "table", "quotation"]
     assert (
         " ".join(s for s, kind in zip(sentences(record), kinds, strict=True) if not kind) == MIXED
     )
@@ -111,7 +104,7 @@ def test_a_frame_of_the_same_origin_is_marked_and_cleared(open_tab, chromium):
 
 
 def test_check_this_page_finds_the_articles_own_text(open_tab):
-    tab = open_tab("article").click(menuItemId="check-page")
+    tab = open_tab("article").check_page()
     assert squeezed(tab.record()["text"]) == f"🎉👍🏽 {HUMAN} {MACHINE}"
     assert tab.marked("onset") == MACHINE_SENTENCES[:1]
 
@@ -123,9 +116,26 @@ def test_human_text_gets_a_card_and_no_marks(open_tab):
     assert tab.page.evaluate("CSS.highlights.size") == 0
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_card_has_no_accessibility_violations(open_tab, scheme):
-    tab = open_tab("article")
-    tab.page.emulate_media(color_scheme=scheme)
-    tab.start().record()
-    assert violations(tab.page, "seamline-card") == []
+def test_code_selected_inside_its_block_is_not_judged(open_tab):
+    tab = open_tab("inside").start()
+    assert tab.record()["result"]["reason"] == "no_prose"
+    expect(tab.card.get_by_role("heading")).to_have_text("No prose to check")
+
+
+def test_a_triple_click_in_a_quotation_checks_that_quotation(open_tab):
+    tab = open_tab("inside")
+    tab.page.locator("blockquote p").click(click_count=3)
+    assert tab.click().record()["text"] == MIXED
+    assert tab.marked("onset") == MACHINE_SENTENCES[:1]
+
+
+def test_captions_and_labels_in_a_selection_are_not_sentences_but_list_items_are(open_tab):
+    record = open_tab("comments").select("article").click().record()
+    kinds = (sentence["skipped"] for sentence in record["result"]["sentences"])
+    assert [text for text, kind in zip(sentences(record), kinds, strict=True) if kind] == [
+        "On heaps",
+        "A heap, drawn as a tree. Every parent is smaller than its children.",
+        "Advertisement",
+    ]
+    assert "Pop them all again" in sentences(record)
+    assert record["notes"] == []

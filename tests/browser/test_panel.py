@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.tabs import SELECT, squeezed, violations
+import hubs
+from browser.tabs import SELECT, paste, squeezed, violations
 from daemons import eventually, worker_paused
-from samples import HUMAN, MACHINE_SENTENCES, MIXED
+from samples import GERMAN, HUMAN, HUMAN_PARAGRAPHS, MACHINE, MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
-from seamline.profiles.manifest import Manifest
-from seamline.text.document import prepare
+from seamline.service import lifecycle
 
 pytestmark = pytest.mark.browser
 
@@ -31,28 +31,73 @@ def test_the_toolbar_button_opens_the_panel_and_checks_the_selection(open_tab, c
     assert chromium.worker.evaluate("chrome.runtime.getContexts({contextTypes: ['SIDE_PANEL']})")
 
 
-def test_the_panel_explains_a_result(open_tab):
+def test_the_panel_explains_a_result_and_folds_its_charts_away(open_tab):
     catalogue.use("balanced")
     tab = open_tab("skipped").start()
-    result, panel = tab.record()["result"], tab.panel()
-    expect(panel.locator(".onset")).to_have_text(f"Likely begins {MACHINE_SENTENCES[0]}")
-    expect(panel.locator(".text .level-3")).to_have_count(
-        sum((s["machine"] or 0) >= 0.75 for s in result["sentences"])
-    )
+    summary, panel = tab.record()["summary"], tab.panel()
+    expect(panel.locator(".onset")).to_have_text(MACHINE_SENTENCES[0])
+    expect(panel.locator(".generated")).to_have_text(MACHINE_SENTENCES[1:])
     expect(panel.locator(".skipped .tag")).to_have_text(
-        [f"Skipped: {kind}" for kind in ("code", "table", "quotation", "quotation")]
+        [f"Skipped: {kind}" for kind in ("code", "table", "quotation")]
     )
-    expect(panel.locator("figcaption")).to_contain_text(
-        ["Machine probability", "Surprisal", "Intrinsic dimension"]
+    expect(panel.locator(".limits li")).to_have_text(summary["limits"])
+    shown = panel.locator("#status").inner_text()
+    assert squeezed(shown) in squeezed(tab.card.inner_text())
+    assert summary["source"] in shown
+    assert shown.count("%") == summary["lead"].count("%") == 1
+
+    charts = panel.locator("figcaption")
+    expect(charts.first).to_be_hidden()
+    panel.get_by_text("Technical charts").click()
+    expect(charts).to_contain_text(
+        ["Higher points to a machine", *["Lower points to a machine"] * 2]
     )
-    expect(panel.locator(".bar")).to_have_count(1 + len(result["source"]["candidates"]))
-    # Python rounds a half to the even side, and the panel rounds it up.
-    share = int(result["machine_share"] * 100 + 0.5)
-    expect(panel.locator(".bar").first).to_contain_text(f"{share}%")
-    measured = Manifest.load(catalogue.named("balanced")).false_alarms_at(result["words"])
-    expect(panel.locator(".limits")).to_contain_text(
-        f"about {round(1000 * measured.rate)} in 1,000"
-    )
+    for scheme in ("light", "dark"):
+        panel.emulate_media(color_scheme=scheme)
+        assert violations(panel) == []
+
+
+def test_a_text_that_is_not_flagged_gets_no_shade_or_figure_and_is_not_cleared(open_tab):
+    panel = open_tab("article").panel()
+    paste(panel, HUMAN)
+    expect(panel.locator("#status")).to_contain_text("The fast model misses about")
+    assert panel.locator(".onset, .generated, .legend, .passage, .flagged").count() == 0
+    shown = panel.locator("#status, #findings").all_text_contents()
+    assert not any("%" in part or "Machine score" in part for part in shown)
+
+
+def test_each_of_several_passages_is_quoted_and_can_be_clicked(open_tab):
+    panel = open_tab("article").panel()
+    paste(panel, "\n\n".join([HUMAN, MACHINE, *HUMAN_PARAGRAPHS[:3], MACHINE]))
+    expect(panel.locator(".passage q")).to_contain_text([MACHINE[:40]] * 2)
+    expect(panel.locator(".onset").last).not_to_be_in_viewport()
+    panel.locator(".passage").last.click()
+    expect(panel.locator(".onset").last).to_be_in_viewport()
+
+
+def test_pasted_text_keeps_its_paragraphs_line_breaks_and_lists(open_tab):
+    panel = open_tab("article").panel()
+    text = f"1. Push each item.\n2. Pop them all.\n\n{HUMAN}\n{MACHINE}\n\n- One more\n- The last"
+    paste(panel, text)
+    assert panel.locator(".text").inner_text() == text
+
+
+def test_each_tab_keeps_its_own_scroll_position(open_tab, chromium):
+    first, second = (open_tab(name).start() for name in ("article", "dark"))
+    panel = chromium.context.new_page()
+    panel.set_viewport_size({"width": 400, "height": 400})
+    panel.goto(f"chrome-extension://{chromium.extension_id}/panel/panel.html")
+    for tab, title, found, left in [
+        (first, "An article", 0, 300),
+        (second, "A dark page", 0, 150),
+        (first, "An article", 300, 300),
+        (second, "A dark page", 150, 150),
+    ]:
+        chromium.worker.evaluate("(id) => chrome.tabs.update(id, {active: true})", tab.id)
+        expect(panel.locator("#status")).to_contain_text(title)
+        expect(panel.locator("#deep")).to_be_visible()
+        eventually(lambda found=found: panel.evaluate("scrollY") == found)
+        panel.evaluate("(y) => { scrollTo(0, y); dispatchEvent(new Event('scroll')); }", left)
 
 
 def test_a_verdict_says_how_little_was_checked_and_quotations_can_be_added(open_tab, tmp_path):
@@ -62,11 +107,11 @@ def test_a_verdict_says_how_little_was_checked_and_quotations_can_be_added(open_
     expect(tab.card.locator("h2")).to_have_text(headline)
     expect(tab.card).to_contain_text("Skipped: heading, quotation.")
     for page in (panel, save_report(panel, tmp_path / "report.html")):
-        expect(page.locator(".headline")).to_have_text(headline)
+        expect(page.get_by_role("heading", name=headline)).to_be_visible()
 
     panel.get_by_label("Check quotations too").click()
     expect(panel.locator(".headline")).to_have_text("Likely partly machine-written")
-    expect(tab.card).to_contain_text(f"Sentence {len(prepare(HUMAN).prose) + 1} (")
+    expect(tab.card).to_contain_text("Quotations were checked too")
     assert "".join(tab.marked("onset")) == MACHINE_SENTENCES[0]
 
     panel.get_by_label("Check quotations too").click()
@@ -95,7 +140,7 @@ def test_the_panel_shows_progress_cancels_and_checks_the_page(open_tab):
         expect(panel.get_by_role("progressbar")).to_be_visible()
         assert violations(panel) == []
         panel.get_by_role("button", name="Cancel").click()
-        expect(panel.locator("#status")).to_have_text("Check cancelled")
+        expect(panel.locator("#attempt h2")).to_have_text("Check cancelled")
     panel.get_by_role("button", name="Check this page").click()
     expect(panel.locator(".onset")).to_contain_text(MACHINE_SENTENCES[0])
 
@@ -118,30 +163,26 @@ def test_a_text_field_gives_its_result_in_the_panel(open_tab):
 
 
 def test_a_canvas_editor_offers_the_paste_box(open_tab, chromium):
-    tab = open_tab("canvas").click(menuItemId="check-page")
+    tab = open_tab("canvas").check_page()
     expect(tab.card.get_by_role("button", name="Open the paste box")).to_be_visible()
     panel = tab.panel()
-    expect(panel.locator("#status")).to_contain_text("Google Docs")
+    expect(panel.locator("#attempt")).to_contain_text("drawn as a picture")
     assert violations(panel) == []
-    panel.get_by_label("Text to check").fill(MIXED)
-    panel.get_by_role("button", name="Check this text").click()
+    paste(panel, MIXED)
     expect(panel.locator(".onset")).to_contain_text(MACHINE_SENTENCES[0])
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("Only a few words.", "under 50 words"),
-        (" ", "no prose"),
-        ("a" * 200_001, "200,000 characters"),
-    ],
-    ids=["short", "blank", "long"],
-)
-def test_pasted_text_that_cannot_be_judged_says_why(open_tab, text, words):
+def test_pasted_text_that_cannot_be_judged_has_a_headline_that_says_why(open_tab):
     panel = open_tab("article").panel()
-    panel.get_by_label("Text to check").fill(text)
-    panel.get_by_role("button", name="Check this text").click()
-    expect(panel.locator("#status")).to_contain_text(words)
+    for text, headline in [
+        ("Only a few words.", "Too short to judge"),
+        (GERMAN, "Not English, so not checked"),
+        (" ", "No prose to check"),
+        ("word " * 40_001, "This text is too long"),
+    ]:
+        paste(panel, text)
+        expect(panel.get_by_role("heading", name=headline)).to_be_visible()
+    expect(panel.locator("#attempt")).to_contain_text("200,000 characters")
 
 
 def test_the_report_stands_alone_and_markup_stays_text_everywhere(open_tab, tmp_path):
@@ -152,21 +193,19 @@ def test_the_report_stands_alone_and_markup_stays_text_everywhere(open_tab, tmp_
         expect(page.locator(".text")).to_contain_text(
             "<img src=x onerror=alert(1)> and </style><b>bold</b>"
         )
-        assert page.locator("main img, main b").count() == 0
+        assert page.locator("img, b").count() == 0
     assert tab.card.locator("img, b").count() == 0
 
-    assert report.locator("script, link, [src], [href]").count() == 0
-    shown = squeezed(report.locator("main").inner_text())
+    assert report.locator('script, link, [src], [href]:not([href^="#"])').count() == 0
+    shown = squeezed(report.locator("body").inner_text())
     for words in (
         tab.page.url,
-        record["date"][:4],
+        "Markup in the text",
         record["result"]["model_version"],
         "Likely partly",
         "never proof",
     ):
         assert words in shown
-    report.emulate_media(media="print", color_scheme="dark")
-    expect(report.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
 def test_the_welcome_page_opens_reaches_the_daemon_and_checks_its_sample(chromium):
@@ -175,16 +214,49 @@ def test_the_welcome_page_opens_reaches_the_daemon_and_checks_its_sample(chromiu
     expect(page.locator("#connection")).to_contain_text("Seamline is running")
     page.get_by_role("button", name="Check the sample").click()
     expect(page.locator(".onset")).to_contain_text("In that moment")
+    for shown in (".onset", "#status h2"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=0.99)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert violations(page) == []
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_panel_and_the_report_have_no_accessibility_violations(open_tab, tmp_path, scheme):
-    tab = open_tab("skipped").start()
-    panel = tab.panel()
-    for page in (panel, save_report(panel, tmp_path / "report.html")):
-        page.bring_to_front()
-        page.emulate_media(color_scheme=scheme)
-        assert violations(page) == []
+@pytest.fixture
+def hub(daemon, tmp_path):
+    """The daemon has no model but `fast`, and downloads from a hub on loopback."""
+    with pytest.MonkeyPatch.context() as patch, hubs.serve(patch, tmp_path / "cache") as server:
+        lifecycle.stop()
+        lifecycle.start()
+        yield server
+        lifecycle.stop()
+    lifecycle.start()
+
+
+def test_a_download_is_asked_about_shown_and_cancelled_and_a_failed_one_reported(
+    hub, open_tab, chromium
+):
+    hub.fault = "slow"
+    panel = open_tab("article").panel()
+    picker, switch = panel.get_by_label("Model"), panel.locator("#switch")
+    expect(picker).to_have_value("fast")
+    picker.press("ArrowUp")
+    expect(switch).to_contain_text("The balanced model needs a download of")
+    switch.get_by_role("button", name="Not now").click()
+    expect(picker).to_have_value("fast")
+    assert hub.requests == []
+
+    picker.press("ArrowUp")
+    switch.get_by_role("button", name="Download").click()
+    expect(switch).to_contain_text(" MB of ")
+    assert violations(panel) == []
+    switch.get_by_role("button", name="Cancel").click()
+    expect(switch).to_contain_text("was cancelled")
+    expect(picker).to_have_value("fast")
+    eventually(lambda: not lifecycle.find().health()["downloads"])
+
+    hub.fault = "missing"
+    catalogue.use("balanced")
+    welcome = chromium.context.new_page()
+    welcome.goto(f"chrome-extension://{chromium.extension_id}/panel/welcome.html")
+    expect(welcome.locator("#switch")).to_contain_text("The balanced model could not be set up")
+    expect(welcome.locator("#switch").get_by_role("button", name="Try again")).to_be_visible()

@@ -95,7 +95,9 @@ def test_a_cross_origin_frame_gives_its_result_in_the_panel(open_tab, screen, ch
     line = first_line(tab, frame.locator("article p").first)
     screen.choose_our_menu_item(*point_at(screen, frame, *line))
     record = tab.record()
-    assert (reported_onset(record), record["notes"]) == (MACHINE_SENTENCES[0], ["not_marked"])
+    assert reported_onset(record) == MACHINE_SENTENCES[0]
+    assert "cannot mark this text" in record["notes"][0]
+    assert tab.card.count() == 0
     eventually(lambda: chromium.worker.evaluate(PANELS))
 
 
@@ -136,6 +138,15 @@ def test_the_selection_button_is_off_until_the_person_grants_access(open_tab, sc
     for page in (tab, open_tab("dark", granted=False)):
         select_by_mouse(page).click()
         expect(page.card).to_contain_text("Likely machine-written")
+
+    tab.page.bring_to_front()
+    button = tab.page.locator("seamline-button button")
+    for words, offered in [(49, 0), (50, 1)]:
+        tab.page.evaluate("(words) => (document.body.textContent = 'word '.repeat(words))", words)
+        tab.page.keyboard.press("Control+a")
+        tab.page.wait_for_timeout(0 if offered else 300)
+        expect(button).to_have_count(offered)
+    tab.page.evaluate("(text) => (document.body.innerHTML = `<p>${text}</p>`)", MIXED)
 
     panel.bring_to_front()
     panel.get_by_label("Show a button").click()

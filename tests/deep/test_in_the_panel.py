@@ -33,9 +33,11 @@ def panel(request):
 
 
 def test_the_panel_runs_cancels_shows_and_saves_a_deep_check(panel, rephraser, merged, tmp_path):
-    gaps, origins = [[0.0] * 4, [1.0] * 4], ["GPT-4o", "human"]
+    gaps, origins = [[0.0] * 4, [1.0] * 4], ["GPT-4o", "GPT-3.5"]
     Classifier("any on a server", merged.name, "tree", gaps, origins, 0.25).save()
     deep = panel.locator("#deep")
+    for words in ("20 seconds to a minute", "cannot tell you who wrote", "on this computer"):
+        expect(deep).to_contain_text(words)
     rephraser.awake.clear()
     deep.get_by_role("button", name="Deep check").click()
     expect(deep).to_contain_text("Step 1 of 3")
@@ -46,14 +48,22 @@ def test_the_panel_runs_cancels_shows_and_saves_a_deep_check(panel, rephraser, m
 
     rephraser.awake.set()
     deep.get_by_role("button", name="Deep check").click()
-    expect(deep).to_contain_text("Right in testing25% of the time")
+    expect(deep).to_contain_text("was right 25% of the time")
     expect(deep).to_contain_text("hardly better than a guess")
     expect(deep).to_contain_text("suspected words went to the rephraser, any on a server")
-    assert sorted(deep.locator(".rephrasing").all_inner_texts()) == sorted(REPHRASINGS)
+    expect(deep).to_contain_text("Reworded once, the text kept")
+    assert sorted(deep.locator(".rephrasing").all_text_contents()) == sorted(REPHRASINGS)
+    expect(deep.locator(".meaning .concept").first).to_be_hidden()
+    deep.get_by_text("The meaning of each sentence").click()
+    expect(deep.get_by_text("A box is an idea")).to_be_visible()
+    expect(deep).not_to_contain_text("ARG")
     expect(deep.locator(".meaning .concept").first).to_be_visible()
     expect(deep.locator(".concept.gained").first).to_be_attached()
     assert violations(panel) == []
-    expect(save_report(panel, tmp_path / "report.html").locator(".rephrasing")).to_have_count(2)
+    for wanted in (False, True):
+        panel.get_by_label("Put the deep check in the report").set_checked(wanted)
+        report = save_report(panel, tmp_path / "report.html")
+        assert (REPHRASINGS[0] in report.locator("body").text_content()) == wanted
 
     panel.get_by_role("button", name="Check this page").click()
     expect(deep.get_by_role("button", name="Deep check")).to_be_visible()

@@ -3,16 +3,21 @@
 
 // These are classic scripts. A module would have to be offered to every site as a web-accessible
 // resource, which tells the site that its reader has Seamline.
-const SCRIPTS = ["overlay", "selection", "article", "reader", "marks", "card", "main"].map(
-  (name) => `/page/${name}.js`,
-);
+const READING = ["tree", "selection", "pieces", "reader", "roles", "markup"];
+const SHOWING = ["sight", "anchor", "overlay", "marks", "placement", "card", "badges", "display"];
+const SCRIPTS = [...READING, ...SHOWING, "main"].map((name) => `/page/${name}.js`);
+
+/**
+ * @template {keyof typeof seamline} Name
+ * @typedef {NonNullable<Awaited<ReturnType<(typeof seamline)[Name]>>>} Answer
+ */
 
 /**
  * @template {keyof typeof seamline} Name
  * @param {chrome.scripting.InjectionTarget} target
  * @param {Name} name
  * @param {Parameters<(typeof seamline)[Name]>} args
- * @returns {Promise<{frameId: number, value: ReturnType<(typeof seamline)[Name]>}[]>}
+ * @returns {Promise<{frameId: number, value: Answer<Name>}[]>} Of the frames that said something.
  */
 export async function call(target, name, ...args) {
   /** @type {(name: Name, args: unknown[]) => unknown} */
@@ -25,9 +30,7 @@ export async function call(target, name, ...args) {
       injectImmediately: true,
     });
     return frames.flatMap(({ frameId, result }) =>
-      result
-        ? [{ frameId, value: /** @type {ReturnType<(typeof seamline)[Name]>} */ (result) }]
-        : [],
+      result ? [{ frameId, value: /** @type {Answer<Name>} */ (result) }] : [],
     );
   } catch {
     return [];
