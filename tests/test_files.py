@@ -87,5 +87,5 @@ def test_files_over_the_limit_are_refused_packed_or_unpacked(tmp_path):
         file.truncate(limits.MAX_FILE_BYTES + 1)
     assert "50 MB" in refusal(tmp_path / "huge.txt")
     with zipfile.ZipFile(tmp_path / "small.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", b" " * (limits.MAX_MARKUP_BYTES + 1))
+        archive.writestr("word/document.xml", b" " * (limits.MAX_PACKAGE_MARKUP_BYTES + 1))
     assert "Unpacked" in refusal(tmp_path / "small.docx")

@@ -4,6 +4,7 @@ import pytest
 
 from documents import blocks, prose, read, refusal, write_docx, write_zip
 from samples import HUMAN, MACHINE, MACHINE_SENTENCES, MIXED
+from seamline import limits
 from seamline.text.document import prepare
 
 A, B, C, D = MACHINE_SENTENCES
@@ -125,10 +126,11 @@ def test_an_html_chunk_keeps_its_roles(write):
     assert roles(path) == ["heading", "prose", "hidden", "quotation"]
 
 
-def test_a_chunk_that_is_missing_or_named_without_end_is_refused(write):
+def test_a_chunk_that_is_missing_or_named_without_end_is_refused(write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PACKAGE_MARKUP_BYTES", 1_000_000)
     assert "missing" in refusal(write('<w:altChunk r:id="gone"/>'))
     chunk = "chunk.txt", " " * 1000
-    assert "Unpacked" in refusal(write('<w:altChunk r:id="aFChunk"/>' * 3000, chunk=chunk))
+    assert "Unpacked" in refusal(write('<w:altChunk r:id="aFChunk"/>' * 300, chunk=chunk))
 
 
 def test_content_controls_are_read_and_their_prompts_are_labels(write):
@@ -257,4 +259,4 @@ def test_text_that_can_be_seen_is_not_hidden(write, body):
 
 
 def test_too_much_text_is_refused_and_not_cut(write):
-    assert "200,000 characters" in refusal(write(paragraph(MACHINE) * 400))
+    assert "2,000,000 characters" in refusal(write(paragraph(MACHINE * 10) * 400))

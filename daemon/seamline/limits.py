@@ -16,6 +16,8 @@ MAX_BATCHES = 3
 MAX_FILE_CHARACTERS = 2_000_000
 MAX_FILE_BYTES = 50_000_000
 MAX_MARKUP_BYTES = 10_000_000
+# Word may write twenty bytes of markup for each character of a much-revised thesis.
+MAX_PACKAGE_MARKUP_BYTES = 25_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 
 MAX_ZIP_BYTES = 500_000_000

@@ -52,7 +52,7 @@ class Package:
 
 
 def _require_markup(size: int) -> None:
-    limits.require_size(size, limits.MAX_MARKUP_BYTES, "Unpacked, its markup is")
+    limits.require_size(size, limits.MAX_PACKAGE_MARKUP_BYTES, "Unpacked, its markup is")
 
 
 def name_of(element: Element) -> str:
