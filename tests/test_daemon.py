@@ -59,6 +59,12 @@ def test_a_check_may_ask_for_quotations_to_be_checked(client):
     assert client.check(text, quotations="yes")["error"]["code"] == "bad_request"
 
 
+def test_a_pages_notes_are_shown_in_its_report(client):
+    result = client.check(MIXED)["result"]
+    client.send(type="report", id="r", text=MIXED, result=result, notes=["A frame was left out."])
+    assert "A frame was left out." in client.ending()["content"]
+
+
 def test_a_check_is_answered_by_the_model_that_it_names_or_not_at_all(client):
     assert client.check(MIXED, model="balanced")["result"]["model"] == "balanced"
     assert client.check(MIXED, model="../models/fast")["error"]["code"] == "unknown_model"

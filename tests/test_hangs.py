@@ -19,7 +19,7 @@ from seamline import SeamlineError, settings
 from seamline.profiles import catalogue
 from seamline.service import client, lifecycle
 from seamline.service.turns import Turns
-from seamline.text import identifier
+from seamline.text import language
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,23 @@ def test_a_frozen_worker_fails_its_check_with_advice_and_is_replaced(daemon):
         assert "(it froze). Try again" in error["message"]
         assert daemon.health()["status"] == "failed"
         assert ours.check(MIXED)["result"]["verdict"] == "mixed"
+
+
+def test_a_frozen_batch_and_a_frozen_deep_check_are_given_up_too(daemon):
+    ordinary = worker()
+    with trusted(daemon.port) as ours:
+        ours.send(type="open_batch", id="batch")
+        ours.send(type="deep_check", id="deep", text=HUMAN)
+        others = {ordinary}
+        while len(others) < 3:
+            process = eventually(lambda: set(ordinary.parent().children()) - others).pop()
+            # Until it runs its own program, the daemon is waiting for it to start.
+            eventually(lambda p=process: "serve" not in p.cmdline())
+            process.suspend()
+            others.add(process)
+        errors = {message["id"]: message["error"] for message in (ours.ending(), ours.ending())}
+    assert ["it froze" in errors[id]["message"] for id in ("batch", "deep")] == [True, True]
+    assert ordinary.parent().children() == [ordinary]
 
 
 def test_a_long_check_ends_while_three_clients_loop_short_ones(daemon):
@@ -116,9 +133,10 @@ def test_a_refusal_of_health_is_named_and_not_read_as_json():
 def test_a_frozen_daemon_is_reported_with_the_remedy(daemon, monkeypatch, cli):
     with frozen(daemon, monkeypatch):
         status, _, said = cli("unload")
-        described = lifecycle.describe()
-    assert (status, described["status"], described["pid"]) == (1, "failed", daemon.pid)
+        report = json.loads(cli("status", "--json")[1])
+    assert (status, report["status"], report["pid"]) == (1, "failed", daemon.pid)
     assert "`seamline start` replaces it" in said
+    assert "`seamline start` replaces it" in report["message"]
 
 
 def test_a_daemon_that_freezes_while_a_command_waits_ends_the_wait(daemon, monkeypatch):
@@ -164,9 +182,9 @@ def test_start_replaces_a_frozen_daemon_that_has_no_address_file(daemon, monkeyp
 
 def test_languages_are_told_apart_with_no_temporary_space(monkeypatch):
     text = "der hund schläft im garten"
-    usual = identifier.load().rank(text)
+    usual = language._identifier().rank(text)
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: open("/dev/full", "w+b"))  # noqa: SIM115
-    assert identifier.load().rank(text) == usual
+    assert language._identifier.__wrapped__().rank(text) == usual
 
 
 def test_a_full_home_is_named_when_the_daemon_cannot_start(home, cli):

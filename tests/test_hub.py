@@ -155,7 +155,8 @@ def test_a_damaged_conversion_is_found_and_never_scores(balanced, cli, home, tmp
             file.write(bytes(20_000))
 
     damage()
-    assert spec.damaged() == [graph]
+    status, said, _ = cli("doctor")
+    assert (status, f"FAULT: balanced: {graph} is damaged" in said) == (1, True)
     assert f"{graph} was damaged" in cli("models", "pull", "balanced")[2]
     assert not graph.exists()
     damage()

@@ -73,6 +73,7 @@ class Report(TypedDict):
     title: NotRequired[str | None]
     address: NotRequired[str | None]
     dart: NotRequired[Dart | None]
+    notes: NotRequired[list[str]]
 
 
 class Ping(TypedDict):

@@ -11,6 +11,7 @@ def answer(request: protocol.Report) -> protocol.File:
     if dart := request.get("dart"):
         result["dart"] = dart
     fields = {"Address": request.get("address")}
-    submission = Submission(title, title, Contents(request["text"]), fields=fields, result=result)
+    contents = Contents(request["text"], notes=tuple(request.get("notes", ())))
+    submission = Submission(title, title, contents, fields=fields, result=result)
     name, content = saving.report_name(submission), document.of_one(submission)
     return {"type": "file", "id": request["id"], "name": name, "content": content}

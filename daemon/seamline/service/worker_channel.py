@@ -15,9 +15,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 from seamline.service import tether, watchdog
-from seamline.service.failures import explain
-
-__all__ = ["Emit", "computing", "connect", "explain"]
 
 Emit = Callable[[object], None]
 """Any thread may call it."""
