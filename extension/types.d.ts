@@ -16,6 +16,8 @@ interface Sentence extends Span {
 
 /** The fields that the extension reads. It keeps the rest, for the report. */
 interface Result {
+  verdict: "human" | "mixed" | "machine" | "inconclusive";
+  source: { family: string | null } | null;
   probability: number | null;
   spans: Span[];
   sentences: Sentence[];
@@ -97,7 +99,15 @@ interface Model {
 
 type DaemonRequest =
   | { type: "check"; text: string; blocks?: Block[]; quotations?: boolean }
-  | { type: "deep_check"; text: string; blocks?: Block[]; spans: Span[]; quotations?: boolean }
+  | {
+      type: "deep_check";
+      text: string;
+      blocks?: Block[];
+      spans: Span[];
+      verdict: Result["verdict"];
+      family: string | null;
+      quotations?: boolean;
+    }
   | { type: "read_page"; markup: string }
   | {
       type: "report";

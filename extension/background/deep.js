@@ -31,6 +31,8 @@ export async function runDeep(tabId, install) {
       text: chosen.text,
       blocks: chosen.blocks,
       spans: chosen.result.spans,
+      verdict: chosen.result.verdict,
+      family: chosen.result.source?.family ?? null,
       quotations: check.quotations,
     });
     if (answer.type === "dart") await tell({ dart: answer.dart });

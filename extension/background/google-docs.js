@@ -5,7 +5,7 @@ import { NOTES } from "../shared/wording.js";
 import { Failure } from "./connection.js";
 
 // It is known by its path, since schools and firms reach it through proxies under other names.
-const DOCUMENT = /^((?:\/a\/[^/]+)?\/document(?:\/u\/\d+)?\/d\/[\w-]{20,})\/(?:edit|view|preview)/;
+const DOCUMENT = /^((?:\/a\/[^/]+)?\/document(?:\/u\/\d+)?\/d\/[\w-]+)\/(?:edit|view|preview)/;
 
 /**
  * On the page's own site, for the same account and the same tab of the document.

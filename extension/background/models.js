@@ -9,6 +9,7 @@ let running;
 
 /** @param {string} name */
 export async function switchModel(name) {
+  running?.abort();
   const stop = (running = new AbortController());
   /** @param {Attempt} state */
   const tell = (state) => running === stop && saveSwitch({ name, ...state });

@@ -4,6 +4,7 @@
 /* exported SeamlineCard */
 
 var SeamlineCard = class {
+  static SIZES = ["full", "brief", "folded", "tab"];
   static css = `
     section { width: 344px; padding: 14px 16px 10px; border-radius: 12px; overflow: auto; overflow-wrap: anywhere; }
     h2 { margin: 0 44px 0 0; font-size: 15px; font-weight: 650; line-height: 1.3; }
@@ -24,10 +25,11 @@ var SeamlineCard = class {
     .passage:hover q { text-decoration: underline; }
     .corner { position: absolute; top: 10px; right: 8px; display: flex; }
     .corner button { width: 24px; color: var(--soft); font-size: 17px; font-weight: 400; line-height: 1; }
-    section:not([data-size=full]) { display: flex; align-items: center; gap: 4px; width: max-content; padding: 1px 2px 1px 10px; overflow: hidden; }
-    section:not([data-size=full]) :is(#status > :not(h2), progress, footer) { display: none; }
-    section:not([data-size=full]) h2 { margin: 0; font-size: 13px; }
-    section:not([data-size=full]) .corner { position: static; }
+    section[data-size=brief] :is(#status > :not(h2, .about, .warning, .note:last-child), footer) { display: none; }
+    section:is([data-size=folded], [data-size=tab]) { display: flex; align-items: center; gap: 4px; width: max-content; padding: 1px 2px 1px 10px; overflow: hidden; }
+    section:is([data-size=folded], [data-size=tab]) :is(#status > :not(h2), progress, footer) { display: none; }
+    section:is([data-size=folded], [data-size=tab]) h2 { margin: 0; font-size: 13px; }
+    section:is([data-size=folded], [data-size=tab]) .corner { position: static; }
     section[data-size=tab] { padding: 0; border-color: var(--soft); border-radius: 6px; }
     section[data-size=tab] :is(#status, .close) { display: none; }
     section[data-size=tab] .fold { width: 14px; font-size: 13px; }
@@ -36,7 +38,8 @@ var SeamlineCard = class {
 
   /** Whether the person has folded it or unfolded it. Until then, it folds when it lacks room. */
   #folded = /** @type {boolean | undefined} */ (undefined);
-  #cramped = false;
+  /** The size that it has had to shrink to. It does not spring open at every turn of the wheel. */
+  #cramped = "full";
   #away = false;
   #shown = "";
   #box;
@@ -79,7 +82,7 @@ var SeamlineCard = class {
     // A screen reader would repeat the same words at every step of progress.
     if (JSON.stringify(words) !== this.#shown) {
       this.#shown = JSON.stringify(words);
-      this.#cramped = false;
+      this.#cramped = "full";
       this.#box.className = words.tone;
       // The card never takes the focus, so this is how a screen reader comes to read it.
       this.#status.role = progress === undefined ? "alert" : "status";
@@ -121,20 +124,21 @@ var SeamlineCard = class {
   /**
    * At the largest size that hides no mark.
    * @param {Scene} scene
-   * @param {boolean} away Whether its text has been scrolled off, so that it stands beside another's.
+   * @param {boolean} away Whether its text is scrolled off or covered, so that it is beside another.
    */
   place(scene, away) {
     if (away !== this.#away) {
       this.#folded ||= undefined;
-      [this.#away, this.#cramped] = [away, false];
+      [this.#away, this.#cramped] = [away, "full"];
     }
     const { style, dataset } = this.#box;
     const { view } = scene;
     seamlineUnzoom(this.#box);
     style.maxWidth = `${view.right - view.left - 8}px`;
     style.maxHeight = `${view.bottom - view.top - 8}px`;
-    const largest = away ? 2 : Number(this.#folded ?? this.#cramped);
-    const sizes = this.#folded === false ? ["full"] : ["full", "folded", "tab"].slice(largest);
+    const largest = away ? "tab" : this.#folded ? "folded" : this.#cramped;
+    const { SIZES } = SeamlineCard;
+    const sizes = this.#folded === false ? ["full"] : SIZES.slice(SIZES.indexOf(largest));
     for (const size of sizes) {
       const open = size === "full";
       dataset.size = size;
@@ -143,8 +147,7 @@ var SeamlineCard = class {
       this.#fold.title = this.#fold.ariaLabel = open ? "Fold" : "Unfold";
       const { left, top, clear } = seamlinePlace(this.#box.getBoundingClientRect(), scene);
       [style.left, style.top] = [`${left}px`, `${top}px`];
-      // It does not spring open again at every turn of the wheel.
-      this.#cramped = !open;
+      if (size !== "tab") this.#cramped = size;
       if (clear) return;
     }
   }

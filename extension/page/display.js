@@ -1,9 +1,9 @@
 // All that is shown on a page for one check. It is drawn from the anchors again whenever the page
 // may have changed, so it follows its text, goes when the text goes, and comes back with it.
 
-/* global SeamlineBadges, SeamlineCard, seamlineBlockOf, seamlineBoxes, seamlineBringIntoView,
-   seamlineInSight, seamlineIsCutOff, seamlineOnScreen, seamlinePaint, seamlineUnpaint, seamlineView,
-   seamlineViewBox */
+/* global SeamlineBadges, SeamlineCard, seamlineAnyInSight, seamlineBlockOf, seamlineBoxes,
+   seamlineBringIntoView, seamlineInSight, seamlineIsCutOff, seamlineOnScreen, seamlinePaint,
+   seamlineUnpaint, seamlineView, seamlineViewBox */
 /* exported SeamlineDisplay */
 
 var SeamlineDisplay = class {
@@ -40,6 +40,9 @@ var SeamlineDisplay = class {
     const [view, { signal }] = [seamlineView(), this.#removed];
     // The earlier display may be another frame's, or that of the extension before it was reloaded.
     view.dispatchEvent(new Event("seamline-replaced"));
+    // Firefox ends that one's scripts, and leaves its elements.
+    for (const left of view.document.querySelectorAll("seamline-card, seamline-posts"))
+      left.remove();
     view.addEventListener("seamline-replaced", () => this.remove(), { signal });
     addEventListener("pagehide", () => this.remove(), { signal });
     anchors.onChange = () => this.#refreshSoon();
@@ -65,7 +68,7 @@ var SeamlineDisplay = class {
     if (onset && !shown.badges.length)
       this.#covered = !seamlineBringIntoView(onset) && !seamlineIsCutOff(onset);
     const [opening] = this.#parts.flat();
-    const unseen = shown.marks.length > 0 && !seamlineBoxes(this.#parts.flat()).length;
+    const unseen = shown.marks.length > 0 && !seamlineAnyInSight(this.#parts.flat());
     if (unseen && opening instanceof Range) seamlineBringIntoView(opening);
     this.#explain(present);
     return present;
@@ -172,7 +175,7 @@ var SeamlineDisplay = class {
     };
     const marks = [...seamlineBoxes([...this.#marks.onset, ...this.#marks.machine]), ...badges];
     const text = seamlineBoxes(parts);
-    const away = Boolean(this.#shown?.marks.length) && !text.length;
+    const away = Boolean(this.#shown?.marks.length) && !seamlineAnyInSight(parts);
     this.#card.place({ view: seamlineViewBox(), marks, text, beside }, away);
   };
 

@@ -3,7 +3,8 @@
 
 /* global seamlineHolder, seamlineHolders */
 /* exported seamlineView, seamlineViewBox, seamlineBoxes, seamlineIsRendered, seamlineHasRoom,
-   seamlineInSight, seamlineIsCutOff, seamlineBringIntoView, seamlineOnScreen, seamlineBlockOf */
+   seamlineInSight, seamlineAnyInSight, seamlineIsCutOff, seamlineBringIntoView, seamlineOnScreen,
+   seamlineBlockOf */
 
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
@@ -145,13 +146,28 @@ function seamlineFits(line, pane) {
   return line.top + slack >= pane.top && line.bottom - slack <= pane.bottom;
 }
 
-/**
- * Whether a line is on the screen, and not under a sticky header or the like.
- * @param {Range} range
- */
+/** @param {Range} range */
 function seamlineInSight(range, line = 0) {
   const [node, box] = [range.startContainer, seamlineLine(range, line)];
-  if (!seamlinePanes(node).every((pane) => seamlineFits(box, pane.box))) return false;
+  const fits = seamlinePanes(node).every((pane) => seamlineFits(box, pane.box));
+  return fits && seamlineIsUncovered(box, node);
+}
+
+/** @param {(Range | Element)[]} parts */
+function seamlineAnyInSight(parts) {
+  return parts.some((part) =>
+    seamlineBoxes([part]).some(
+      (line) => !(part instanceof Range) || seamlineIsUncovered(line, part.startContainer),
+    ),
+  );
+}
+
+/**
+ * False of a line that is under a sticky header or the like.
+ * @param {Box} box
+ * @param {Node} node
+ */
+function seamlineIsUncovered(box, node) {
   return [node, ...seamlineFrames(node)].every((inner) => {
     const own = new Set([inner, ...seamlineHolders(inner)]);
     const origin = seamlineOnScreen(new DOMRect(), inner);

@@ -70,12 +70,16 @@ export class CheckView {
 
   /** @param {Check} [check] */
   #draw(check) {
-    byId("check", HTMLElement).hidden = !check;
+    const box = byId("check", HTMLElement);
+    box.hidden = !check;
     for (const part of [this.#status, this.#whose, this.#actions, this.#findings])
       part.replaceChildren();
     const text = check && chosenText(check);
     if (text) this.#drawText(check, text);
     else if (check) this.#drawThread(check, /** @type {Judged[]} */ (check.posts));
+    // The control that led here is gone, and would leave the keyboard at the top of the panel.
+    if (document.hasFocus() && document.activeElement === document.body)
+      box.focus({ preventScroll: true });
   }
 
   /**

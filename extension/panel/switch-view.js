@@ -56,7 +56,7 @@ export class SwitchView {
       const words = `Downloading the ${name} model. You can go on checking meanwhile.`;
       this.#draw(words, { no: ["Cancel", () => tell({ type: "cancel_model" })] }, progress);
     } else if (progress) this.#draw(`Loading the ${name} model…`);
-    else if (!problem) this.#draw(`The next check uses the ${name} model.`);
+    else if (!problem) this.#draw(`Switched to the ${name} model.`);
     else if (problem.code === "cancelled") this.#draw(`The switch to ${name} was cancelled.`);
     else {
       const words = `The ${name} model could not be set up. ${problemCard(problem).notes.join(" ")}`;

@@ -51,6 +51,9 @@ class Firefox:
               return Boolean(item);""")
         )
 
+    def install(self):
+        Addons(self.driver).install(str(bundled("extension")), temp=True)
+
     def marked(self, kind):
         return self.run(f"return Array.from(CSS.highlights.get('seamline-{kind}') ?? [], String)")
 
@@ -88,9 +91,10 @@ def start(profile):
         driver = Marionette("127.0.0.1", port=port)
         driver.raise_for_port(timeout=120)
         driver.start_session()
-        Addons(driver).install(str(bundled("extension")), temp=True)
+        firefox = Firefox(driver)
+        firefox.install()
         first = driver.current_window_handle
         eventually(lambda: len(driver.window_handles) > 1)
         driver.switch_to_window(first)
-        yield Firefox(driver)
+        yield firefox
         driver.delete_session()

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.tabs import COVERED, NOTHING_COVERED, violations
-from daemons import eventually
 from samples import MACHINE_SENTENCES
 
 pytestmark = pytest.mark.browser
@@ -55,10 +54,15 @@ def test_the_card_folds_without_losing_the_marks_and_shrinks_beside_other_text(o
         tab.page.emulate_media(color_scheme=scheme)
         assert violations(tab.page, "seamline-card") == []
 
-    tab.page.evaluate("scrollTo(0, 1500)")
-    expect(tab.card.get_by_role("heading")).to_be_hidden()
-    tab.page.evaluate("scrollTo(0, 0)")
-    expect(details).to_be_visible()
+    cover = '<div id="cover" style="position: fixed; inset: 0; background: white"></div>'
+    for away, back in [
+        ("scrollTo(0, 1500)", "scrollTo(0, 0)"),
+        (f"text.insertAdjacentHTML('afterend', '{cover}')", "cover.remove()"),
+    ]:
+        tab.page.evaluate(away)
+        expect(tab.card.get_by_role("heading")).to_be_hidden()
+        tab.page.evaluate(back)
+        expect(details).to_be_visible()
 
 
 def test_the_card_leaves_the_keys_to_the_page(open_tab):
@@ -123,9 +127,19 @@ def test_escape_clears_from_a_frame_from_outside_it_and_from_the_panel(open_tab)
         assert tab.marked("onset", frame) == []
 
 
-def test_a_reloaded_extension_leaves_no_card_behind(open_tab, chromium):
-    """It comes last, since the browser is of no more use."""
+def test_a_reloaded_extension_leaves_no_second_card(open_tab, chromium):
+    settings = chromium.context.new_page()
+    settings.goto("chrome://extensions")
+    # Without it, the browser does not load an unpacked extension a second time.
+    settings.evaluate("chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})")
     tab = checked(open_tab("dark"))
-    chromium.worker.evaluate("setTimeout(() => chrome.runtime.reload())")
+    with chromium.context.expect_event("serviceworker") as started:
+        chromium.worker.evaluate("setTimeout(() => chrome.runtime.reload())")
+    chromium.worker = started.value
     expect(tab.card).to_have_count(0)
-    eventually(lambda: tab.page.evaluate("CSS.highlights.size") == 0)
+    assert tab.marked("onset") == []
+
+    chromium.context.pages[-1].wait_for_load_state()
+    chromium.press_toolbar_button(tab.page)
+    assert checked(tab).card.count() == 1
+    assert tab.marked("onset") == MACHINE_SENTENCES[:1]

@@ -117,6 +117,17 @@ def test_a_selection_that_the_browser_cut_short_says_so(firefox, site):
     eventually(lambda: "cut this selection short" in firefox.sidebar("#status"), 20)
 
 
+def test_a_reloaded_extension_leaves_no_second_card(firefox, site):
+    check_page(firefox, site.url("thread"), "h1")
+    eventually(firefox.posts, 20)
+    firefox.install()
+    firefox.run("getSelection().selectAllChildren(post1.querySelector('p'))")
+    firefox.choose_from_menu(firefox.driver.find_element("css selector", "#post1 p"))
+    eventually(lambda: "misses about" in firefox.card() and not firefox.posts(), 20)
+    assert firefox.run("return document.querySelectorAll('seamline-card').length") == 1
+    assert firefox.marked("onset") == []
+
+
 def test_the_store_zips_hold_the_extension_and_pass_mozillas_linter(cli, tmp_path):
     chromium, firefox = map(zipfile.ZipFile, cli("extension", "--zip", tmp_path)[1].splitlines())
     assert chromium.namelist() == firefox.namelist()

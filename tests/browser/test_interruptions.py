@@ -181,6 +181,18 @@ def test_the_card_and_the_welcome_page_say_what_to_do_with_no_daemon(
     expect(welcome.locator("#connection")).to_contain_text("not set up for this browser")
 
 
+def test_pairing_in_the_panel_says_that_it_worked(open_tab, chromium, no_daemon_and_no_host, cli):
+    chromium.worker.evaluate("chrome.storage.session.remove('pairing')")
+    panel = open_tab("dark").panel()
+    expect(panel.get_by_label("Pairing code")).to_be_visible()
+    lifecycle.start()
+    panel.get_by_label("Pairing code").fill(cli("pair")[1].strip())
+    panel.get_by_role("button", name="Pair").click()
+    expect(panel.get_by_text("Paired. This browser can now use Seamline.")).to_be_visible()
+    expect(panel.get_by_label("Pairing code")).to_be_hidden()
+    chromium.worker.evaluate("chrome.storage.local.remove('codePairing')")
+
+
 @pytest.mark.parametrize(
     "reply",
     [

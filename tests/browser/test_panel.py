@@ -8,6 +8,7 @@ from browser.tabs import SELECT, paste, squeezed, violations
 from daemons import eventually, worker_paused
 from samples import GERMAN, HUMAN, HUMAN_PARAGRAPHS, MACHINE, MACHINE_SENTENCES, MIXED
 from seamline.profiles import catalogue
+from seamline.report import wording
 from seamline.service import lifecycle
 
 pytestmark = pytest.mark.browser
@@ -64,6 +65,21 @@ def test_a_text_that_is_not_flagged_gets_no_shade_or_figure_and_is_not_cleared(o
     assert panel.locator(".onset, .generated, .legend, .passage, .flagged").count() == 0
     shown = panel.locator("#status, #findings").all_text_contents()
     assert not any("%" in part or "Machine score" in part for part in shown)
+
+
+def test_high_scores_under_a_verdict_that_accuses_no_one_are_not_shown(open_tab, chromium):
+    """The scores are a real check's, and the verdict is set to one that is hard to come by."""
+    tab = open_tab("dark").start()
+    record = tab.record()
+    withheld = {"verdict": "inconclusive", "reason": "weak_evidence", "edited": True}
+    record["result"] |= {**withheld, "spans": [], "source": None, "miss_rate": 0.2}
+    record["summary"] = wording.summarize(record["text"], record["result"])
+    chromium.worker.evaluate("(r) => chrome.storage.session.set({[`check:${r.tabId}`]: r})", record)
+    panel = tab.panel()
+    expect(panel.locator("#status h2")).to_have_text("Inconclusive; possibly reworded")
+    expect(panel.locator("#status")).to_contain_text(wording.EDITED)
+    assert panel.locator(".onset, .generated, .passage, .flagged").count() == 0
+    assert "Machine score" not in panel.locator("#findings").text_content()
 
 
 def test_each_of_several_passages_is_quoted_and_can_be_clicked(open_tab):
