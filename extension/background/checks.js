@@ -169,7 +169,9 @@ export async function cancel(tabId) {
 export async function dismiss(tabId, id) {
   const run = running.get(tabId);
   if (run && (id ?? run.check.id) === run.check.id) return run.stop.abort();
-  if (!id) await call(frame(tabId, null), "clear");
+  if (id) return;
+  const frames = new Set([0, (await load("check", tabId))?.frameId ?? 0]);
+  await Promise.all([...frames].map((each) => call(frame(tabId, each), "clear")));
 }
 
 /**

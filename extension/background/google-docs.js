@@ -36,7 +36,7 @@ export async function readDocument(check, address) {
 }
 
 /**
- * Comments are other people's words. The export letters them "[a]" in the text, and again at its end.
+ * Comments are other people's words. The export letters them "[a]" in the text and at its end.
  * @param {string} text
  */
 function withoutComments(text) {

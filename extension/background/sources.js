@@ -65,9 +65,10 @@ async function takeSelection(check, request, { frameId, value }) {
   Object.assign(check, { frameId, text, blocks, notes: obstacle ? [NOTES.not_marked] : [] });
   if (!markup) return;
   const texts = await extract(request, markup).catch((failure) => {
-    // A page that is too large to read whole does not stand in the way of a selection in it.
-    if (failure.code === "too_long") return [];
-    throw failure;
+    // A page that cannot be read whole does not stand in the way of a selection in it.
+    if (!["too_long", "bad_file", "internal"].includes(failure.code)) throw failure;
+    check.notes.push(NOTES.writers_unknown);
+    return [];
   });
   const [answer] = await call(frame(check.tabId, frameId), "shares", check.id, texts);
   const shares = answer?.value ?? [];

@@ -2,7 +2,7 @@
 // and nothing is marked or said on a page except through one.
 
 /* global seamlineClosest, seamlineInOrder, seamlineIntact, seamlineIsRendered, seamlineLetters,
-   seamlineRange, seamlineReadAll, seamlineRuns, seamlineSlice, seamlineHasRoom */
+   seamlineLettersOf, seamlineRange, seamlineReadAll, seamlineRuns, seamlineSlice, seamlineHasRoom */
 /* exported SeamlineAnchor, SeamlineFieldAnchor, SeamlineAnchors */
 
 /** @typedef {InstanceType<typeof SeamlineAnchor | typeof SeamlineFieldAnchor>} Anchor */
@@ -28,12 +28,15 @@ var SeamlineAnchor = class {
     this.#pieces = pieces;
     this.#quotes = seamlineRuns(pieces).map((run) => ({
       at: run[0].at,
-      letters: run.map(({ letters }) => letters).join(""),
+      letters: seamlineLettersOf(run),
       quoted: Boolean(seamlineClosest(run[0].node, "blockquote")),
     }));
   }
 
-  /** Lets go of labels, such as "5 minutes ago", which change by themselves. @param {Span[]} labels */
+  /**
+   * Lets go of labels, such as "5 minutes ago", which change by themselves.
+   * @param {Span[]} labels
+   */
   ignore(labels) {
     const spans = labels.map(({ start, end }) => [this.#before[start], this.#before[end]]);
     /** @param {{at: number, letters: string}} part */
@@ -60,9 +63,9 @@ var SeamlineAnchor = class {
     const runs = seamlineRuns(this.#pieces);
     if (!runs.every(seamlineIntact)) return false;
     const shown = runs.filter(([{ node }]) => seamlineIsRendered(node));
-    /** @param {Piece[][]} some */
-    const size = (some) => some.flat().reduce((sum, { letters }) => sum + letters.length, 0);
-    return size(shown) * 2 > size(runs) && shown.some(([{ node }]) => seamlineHasRoom(node));
+    const most =
+      seamlineLettersOf(shown.flat()).length * 2 > seamlineLettersOf(this.#pieces).length;
+    return most && shown.some(([{ node }]) => seamlineHasRoom(node));
   }
 
   /** Moves to where the page has drawn the same text again, if it has. @param {PageLetters} page */
@@ -130,7 +133,7 @@ var SeamlineAnchors = class {
     if (present.every(Boolean) || this.#searchedAt === this.changes) return present;
     this.#searchedAt = ++this.changes;
     const pieces = seamlineReadAll(document);
-    const page = { pieces, letters: pieces.map(({ letters }) => letters).join("") };
+    const page = { pieces, letters: seamlineLettersOf(pieces) };
     for (const [index, anchor] of this.all.entries()) if (!present[index]) anchor.findIn(page);
     this.#observe();
     return this.all.map((anchor, index) => present[index] || anchor.isPresent());

@@ -51,7 +51,12 @@ var SeamlineCard = class {
   #footer;
   #on;
 
-  /** @param {{act(type: Card["action"]["type"]): void, reveal(span: Span): void, fold(): void}} on */
+  /**
+   * @param {object} on
+   * @param {(type: Card["action"]["type"]) => void} on.act
+   * @param {(span: Span) => void} on.reveal
+   * @param {() => void} on.fold
+   */
   constructor(on) {
     const make = seamlineElement;
     const close = make("button", { type: "button", class: "close", "aria-label": "Close" }, "×");

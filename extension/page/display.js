@@ -148,7 +148,10 @@ var SeamlineDisplay = class {
       if (contentDocument?.defaultView) this.#listen(contentDocument.defaultView);
   }
 
-  /** The page does not hear it, or it would close a dialog of its own too. @param {KeyboardEvent} press */
+  /**
+   * The page does not hear it, or it would close a dialog of its own too.
+   * @param {KeyboardEvent} press
+   */
   #escape = (press) => {
     if (press.key !== "Escape" || press.isComposing || !this.#card) return;
     /** @param {KeyboardEvent} event */

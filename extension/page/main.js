@@ -3,7 +3,7 @@
 
 /* global SeamlineAnchor, SeamlineAnchors, SeamlineDisplay, SeamlineFieldAnchor, SeamlineMarkup,
    seamlineBringIntoView, seamlineCommonHolder, seamlineFocused, seamlineHolder, seamlineJoin,
-   seamlinePaint, seamlineRead, seamlineSelection, seamlineUnpaint */
+   seamlineLettersOf, seamlinePaint, seamlineRead, seamlineSelection, seamlineUnpaint */
 /* exported seamline */
 
 /**
@@ -137,11 +137,10 @@ function seamlineFrame() {
      */
     shares(id, texts) {
       const { markup, selected = [] } = checks.get(id) ?? {};
-      /** @param {Piece[]} pieces */
-      const size = (pieces) => pieces.reduce((sum, { letters }) => sum + letters.length, 0);
       return texts.map((text) => {
         const nodes = new Set(markup?.trace(text).map(({ node }) => node));
-        return size(selected.filter(({ node }) => nodes.has(node))) / size(selected);
+        const inside = selected.filter(({ node }) => nodes.has(node));
+        return seamlineLettersOf(inside).length / seamlineLettersOf(selected).length;
       });
     },
 

@@ -2,7 +2,7 @@
 // traces the texts that it finds back to the page.
 
 /* global seamlineChildren, seamlineHolder, seamlineInOrder, seamlineIsBlock, seamlineIsInvisible,
-   seamlineIsUnread, seamlineLetters, seamlineReadAll, seamlineSlice */
+   seamlineIsUnread, seamlineLetters, seamlineLettersOf, seamlineReadAll, seamlineSlice */
 /* exported SeamlineMarkup */
 
 var SeamlineMarkup = class {
@@ -18,12 +18,12 @@ var SeamlineMarkup = class {
 
   /** @param {Element} top */
   constructor(top) {
-    const { documentElement: html, body } = document;
-    this.#open(html, "html");
-    this.#open(body ?? html, "body");
+    const [html, body] = [document.documentElement, document.body ?? document.documentElement];
+    const style = getComputedStyle(body);
+    this.#open(html, "html", this.#style(html, getComputedStyle(html)));
+    this.#open(body, "body", this.#style(body, style));
     const whole = top === html || top === body;
-    for (const node of whole ? seamlineChildren(body ?? html) : [top])
-      this.#write(node, getComputedStyle(body ?? html));
+    for (const node of whole ? seamlineChildren(body) : [top]) this.#write(node, style);
     this.#pieces = seamlineReadAll(top);
     this.#held = Map.groupBy(this.#pieces, ({ node }) => seamlineHolder(node));
   }
@@ -59,12 +59,13 @@ var SeamlineMarkup = class {
    * What tells the daemon of kept line breaks, and of letters too small or too white to be seen.
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
-   * @param {CSSStyleDeclaration} around
+   * @param {CSSStyleDeclaration} [around]
    */
   #style(element, style, around) {
     const own = element.getAttribute("style") ?? "";
     const keepsLines =
-      style.whiteSpaceCollapse !== "collapse" && around.whiteSpaceCollapse === "collapse";
+      style.whiteSpaceCollapse !== "collapse" &&
+      style.whiteSpaceCollapse !== around?.whiteSpaceCollapse;
     const rules = [
       keepsLines && "white-space:pre",
       own.includes("font-size") && `font-size:${style.fontSize}`,
@@ -83,16 +84,16 @@ var SeamlineMarkup = class {
   /**
    * @param {Element} element
    * @param {string} tag
+   * @param {string} more Further attributes.
    */
-  #open(element, tag, more = "") {
+  #open(element, tag, more) {
     this.#elements.push(element);
     const attributes = SeamlineMarkup.ATTRIBUTES.map((name) => {
       // Of an address, only whether it leads to another page matters.
       const value = element.getAttribute(name)?.slice(0, name === "href" ? 16 : 200);
       return value === undefined ? "" : ` ${name}="${value.replace(/["&]/g, " ")}"`;
     });
-    const ground = /^(html|body)$/.test(tag) && this.#isTinted(getComputedStyle(element));
-    this.markup += `<${tag}${attributes.join("")}${ground ? ' bgcolor="gray"' : more}>`;
+    this.markup += `<${tag}${attributes.join("")}${more}>`;
   }
 
   /** @param {string} text */
@@ -138,7 +139,7 @@ var SeamlineMarkup = class {
       return { ...piece, joined: piece.joined && before?.at + before?.letters.length === piece.at };
     });
     const pieces = seamlineInOrder(apart);
-    const letters = pieces.map((piece) => piece.letters).join("");
+    const letters = seamlineLettersOf(pieces);
     const start = letters.indexOf(wanted, passed - (left[0]?.at ?? 0));
     if (start < 0) return null;
     const end = start + wanted.length;

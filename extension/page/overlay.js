@@ -37,7 +37,10 @@ function seamlineElement(tag, attributes, ...children) {
   return element;
 }
 
-/** Undoes the page's CSS `zoom`, which would scale an overlay's position. @param {HTMLElement} content */
+/**
+ * Undoes the page's CSS `zoom`, which would scale an overlay's position.
+ * @param {HTMLElement} content
+ */
 function seamlineUnzoom(content) {
   const zoom = content.currentCSSZoom;
   if (Math.abs(zoom - 1) > 0.001) content.style.zoom = String((+content.style.zoom || 1) / zoom);

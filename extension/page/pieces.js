@@ -1,8 +1,8 @@
 // The way from a text back to the page. Places are counted in letters, meaning all but white space,
 // which is the one thing that a page, its redrawing and the daemon's reading of it may differ in.
 
-/* exported seamlineLetters, seamlineInOrder, seamlineSlice, seamlineRuns, seamlineIntact,
-   seamlineRange */
+/* exported seamlineLetters, seamlineLettersOf, seamlineInOrder, seamlineSlice, seamlineRuns,
+   seamlineIntact, seamlineRange */
 
 /**
  * Some of one text node's characters.
@@ -18,6 +18,11 @@
 /** @param {string} text */
 function seamlineLetters(text) {
   return text.replace(/\s+/g, "");
+}
+
+/** @param {Piece[]} pieces */
+function seamlineLettersOf(pieces) {
+  return pieces.map(({ letters }) => letters).join("");
 }
 
 /**
@@ -73,10 +78,13 @@ function seamlineRange(run) {
   return range;
 }
 
-/** Whether the page still holds these letters there, with none put among them. @param {Piece[]} run */
+/**
+ * Whether the page still holds these letters there, with none put among them.
+ * @param {Piece[]} run
+ */
 function seamlineIntact(run) {
   return (
     run.every(({ node, from, data }) => node.isConnected && node.data.startsWith(data, from)) &&
-    seamlineLetters(String(seamlineRange(run))) === run.map(({ letters }) => letters).join("")
+    seamlineLetters(String(seamlineRange(run))) === seamlineLettersOf(run)
   );
 }

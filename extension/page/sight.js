@@ -1,5 +1,5 @@
-// What a person can see of a page, through its scrolling panes and its frames. Boxes are measured in
-// the outermost window that this frame can reach, which is where the card is.
+// What a person can see of a page, through its scrolling panes and its frames. Boxes are measured
+// in the outermost window that this frame can reach, which is where the card is.
 
 /* global seamlineHolder, seamlineHolders */
 /* exported seamlineView, seamlineViewBox, seamlineBoxes, seamlineIsRendered, seamlineHasRoom,

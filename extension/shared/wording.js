@@ -88,6 +88,7 @@ export const NOTES = {
   crosses_posts: "The selection crosses posts, which may be different people's.",
   beyond_article:
     "The selection takes in text beside the article, such as comments, so it may be by several people. Check this page reads the article alone.",
+  writers_unknown: "Seamline could not tell whether all of this selection is by one person.",
   quotations: "Quotations were checked too. They may be another's words.",
   earlier_page: "This result is about an earlier page. Its text is no longer shown in this tab.",
   earlier_result: "The last result in this tab:",

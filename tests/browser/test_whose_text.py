@@ -106,6 +106,18 @@ def test_check_this_page_reads_what_the_command_line_does_and_no_comments(open_t
         eventually(lambda shown=sentence: tab.marked("focus") == [shown.text_content()])
 
 
+def test_check_this_page_reports_hidden_words_and_reads_a_body_that_is_held_back(open_tab):
+    tab = open_tab("article")
+    disguises = ("display: none", "color: white", "font-size: 1px")
+    hidden = "".join(f'<span style="{style}"> unseen </span>' for style in disguises)
+    tab.page.evaluate("(html) => (document.body.innerHTML = html)", f"<p>{MIXED}{hidden}</p>")
+    assert tab.check_page().record()["result"]["tampering"]["hidden_words"] == len(disguises)
+    assert tab.marked("onset") == ONSET
+
+    tab.page.evaluate("document.body.style.visibility = 'hidden'")
+    assert tab.check_page().record()["text"].startswith(MIXED)
+
+
 def test_a_selection_of_an_article_and_its_comments_says_so(open_tab):
     expect(open_tab("comments").start().card).to_contain_text("it may be by several people")
 
