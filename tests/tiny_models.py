@@ -21,6 +21,7 @@ from labelled import HUMAN_PARAGRAPHS, MACHINE_PARAGRAPHS
 from samples import MACHINE_SENTENCES, ROOT
 
 BERT, LLAMA, PHI, T5 = (f"tiny/{name}" for name in ("bert", "llama", "phi-1_5", "t5"))
+COMMIT = "1" * 40
 DIGIT = 6
 """The only digit that the causal models have been taught to write."""
 
@@ -90,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
         path = self.server.folder(name) / rest.partition("/")[2] if rest else None
         body = path.read_bytes() if path and path.is_file() else b""
         self.send_response(200 if body else 404)
-        self.send_header("X-Repo-Commit", "1" * 40)
+        self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("Content-Length", len(body))
         if not body:

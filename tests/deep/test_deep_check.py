@@ -1,18 +1,18 @@
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from samples import CORPUS, HUMAN, MACHINE, MACHINE_SENTENCES, MIXED, long_text
 from seamline.dart import deep_check, trees
-from seamline.dart.choices import SHIPPED, Choices
+from seamline.dart.choices import Choices
 from seamline.dart.classifier import Classifier
 from seamline.dart.server_rephraser import Server
 from seamline.profiles import catalogue
 from seamline.text.document import count_words
-from seamline.training.dart import origins, texts, weighing
+from seamline.training.dart import texts
 
 from .data import HUMAN_SENTENCE, LONG_GRAPHS, REPHRASINGS, answering, completion
 
@@ -62,7 +62,7 @@ def test_the_classifiers_option_is_refused_in_other_training(cli):
     assert (status, "goes with --deep" in err) == (2, True)
 
 
-def test_as_it_ships_it_rephrases_twice_compares_the_meanings_and_gives_an_origin(cli, home):
+def test_as_it_ships_it_rephrases_twice_compares_the_meanings_and_gives_no_opinion(cli, home):
     catalogue.use("fast")
     status, out, _ = cli(
         "check", "--deep", "--batch", "-", stdin=json.dumps({"text": SHORT}).encode()
@@ -71,7 +71,7 @@ def test_as_it_ships_it_rephrases_twice_compares_the_meanings_and_gives_an_origi
     assert (status, len({SHORT, *dart["rephrasings"]})) == (0, 3)
     concepts = {node["concept"] for node in dart["meanings"][0]["nodes"]}
     assert {"play-01", "role", "landscape"} <= concepts
-    assert (dart["origin"] in texts.ORIGINS.values(), dart["reason"]) == (True, None)
+    assert (dart["origin"], dart["accuracy"], dart["reason"]) == (None, None, "no_opinion")
 
 
 def test_without_a_classifier_there_are_gaps_and_no_origin(cli, scripted):
@@ -87,7 +87,7 @@ def test_a_refusal_is_reported_and_not_scored(cli, chosen):
         shown = cli("check", "--deep", "-", stdin=SHORT.encode())[1]
     assert (dart["reason"], dart["precision"], dart["origin"]) == ("refusal", None, None)
     assert short["reason"] == "too_short"
-    assert "The rephraser refused" in shown
+    assert "refused to rephrase" in shown
 
 
 def test_a_classifier_answers_for_its_own_pair_alone(home):
@@ -99,20 +99,41 @@ def test_a_classifier_answers_for_its_own_pair_alone(home):
     assert Classifier.of("another", "parser") is Classifier.of("one", "another") is None
 
 
-def test_a_users_own_classifier_comes_before_the_shipped_one(home):
-    (path,) = SHIPPED.glob("deep-classifier-*.json")
-    pair = [json.loads(path.read_bytes())[part] for part in ("rephraser", "parser")]
-    replace(Classifier.of(*pair), accuracy=0.99).save()
-    assert Classifier.of(*pair).accuracy == 0.99
+def test_a_classifier_that_a_release_stored_still_answers(home):
+    home.mkdir()
+    pair = "HuggingFaceTB/SmolLM2-360M-Instruct", "amr-6955473d6ec9c939"
+    stored = {"format": 1, "rephraser": pair[0], "parser": pair[1], "kind": "svm", "accuracy": 0.25}
+    stored |= {"gaps": [[0.9] * 4, [0.1] * 4], "origins": ["GPT-4o", "human"]}
+    (home / "deep-classifier-7ccbf465c354bc8a.json").write_text(json.dumps(stored))
+    assert Classifier.of(*pair).origin([0.8] * 4) == "GPT-4o"
 
 
-def test_gaps_help_only_if_they_tell_what_is_not_known():
-    rng, truth = np.random.default_rng(0), np.arange(200) % 2
-    known, noise = truth[:, None] + rng.normal(size=(200, 1)), rng.normal(size=(200, 4))
-    labels, groups = [*map(str, truth)], [str(i // 2) for i in range(200)]
-    assert weighing.gain(known, noise + truth[:, None], labels, groups)["helps"]
-    assert not weighing.gain(known, noise, labels, groups)["helps"]
-    assert weighing.gain(known[:6], noise[:6], labels[:6], groups[:6]) is None
+@pytest.mark.parametrize(
+    ("origin", "flagged", "first", "withheld"),
+    [
+        ("human", False, None, False),
+        ("human", True, "openai", True),
+        ("GPT-4o", False, None, True),
+        ("GPT-3.5", True, "openai", False),
+        ("GPT-4o", True, "claude", True),
+        ("Llama 3 70B", True, "llama", False),
+    ],
+)
+def test_an_origin_must_agree_with_the_verdict_and_the_source(origin, flagged, first, withheld):
+    source = first and {"family": None, "candidates": [{"family": first, "probability": 0.4}]}
+    assert deep_check.contradicts(origin, [{"start": 0, "end": 1}] * flagged, source) == withheld
+
+
+@pytest.mark.parametrize(
+    ("origin", "said"),
+    [("human", "guesses that a person wrote it"), ("GPT-4o", "contradicts the check above")],
+)
+def test_no_model_is_named_for_a_text_that_is_not_flagged(cli, scripted, merged, origin, said):
+    Classifier("any on a server", merged.name, "tree", [[0.5] * 4], [origin], 0.25).save()
+    status, out, _ = cli("check", "--deep", "-", stdin=HUMAN_SENTENCE.encode())
+    assert (status, said in out, "GPT" in out) == (0, True, False)
+    assert "The first version repeats 0% of the text's ideas" in out
+    assert re.search(r"The first version adds ideas such as: [a-z, ]*sleep", out)
 
 
 def test_a_tree_shows_what_was_lost_and_gained_and_not_what_moved():
@@ -131,12 +152,6 @@ def test_a_tree_shows_what_was_lost_and_gained_and_not_what_moved():
     assert (last["sentence"], [node["change"] for node in last["nodes"]]) == ("Three.", [None])
 
 
-def test_f1_is_of_each_model_against_people_and_of_all_five():
-    truth = [*texts.ORIGINS.values()]
-    always = {model: [True] * 5 for model in truth[1:]}
-    assert origins.f1(truth, truth, always) == {"single": 66.7, "multi": 100}
-
-
 def test_a_classifier_is_fitted_scored_and_then_gives_an_origin(cli, scripted, tmp_path):
     records = [
         {"text": text, "machine_spans": [[0, len(text)]] * (name != "human"), "generator": name}
@@ -151,7 +166,7 @@ def test_a_classifier_is_fitted_scored_and_then_gives_an_origin(cli, scripted, t
     assert (status, scores["texts"], scores["unscored"]) == (0, {"train": 5, "test": 5}, 0)
     assert [name in table for name in scores["f1"]] == [True] * 4
     assert "on other data | 96.5 | 81.2" in table
-    dart = deep(cli, HUMAN_SENTENCE)
+    dart = deep_check.DeepCheck(Choices.load()).check(HUMAN_SENTENCE, None)
     assert (dart["origin"] in texts.ORIGINS.values(), dart["reason"]) == (True, None)
     assert dart["accuracy"] >= 0.2
 

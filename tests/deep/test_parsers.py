@@ -39,11 +39,30 @@ def test_a_trained_parser_survives_its_rounding_is_scored_and_can_be_chosen(
     held_out = Adapter.load(tmp_path / "parser").smatch["test"]["all"]
     assert 0 < held_out["graphs"] < len(GRAPHS) / 2
     assert held_out["smatch"] > 0.5
+    assert Adapter.load(tmp_path / "parser").base_commit == tiny_models.COMMIT
+
+    whole = (weights := Choices.load().parser / "model.safetensors").read_bytes()
+    weights.write_bytes(whole[:-8] + b"damaged!")
+    Adapter.load(tmp_path / "parser").merged(tmp_path / "parser")
+    assert weights.read_bytes() == whole
 
 
 def test_amrlib_itself_loads_the_merged_folder(merged):
     model = amrlib.load_stog_model(str(merged), tok_name_or_path=str(merged), num_beams=1)
     assert "sleep-01" in model.parse_sents(["The dog sleeps."])[0]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
+@pytest.mark.parametrize("loaded", [False, True])
+def test_a_gpu_that_fails_in_loading_or_in_parsing_is_left_for_the_cpu(
+    merged, monkeypatch, caplog, loaded
+):
+    monkeypatch.setenv("SEAMLINE_DEVICE", "cpu" if loaded else "cuda")
+    parser = Parser(merged)
+    if loaded:
+        parser._device = parser._amrlib.device = "cuda"
+    assert "sleep-01" in parser.graphs([["The dog sleeps."]])[0][0]
+    assert caplog.text.count("so the parser runs on the CPU") == 1
 
 
 def test_a_long_sentence_is_parsed_in_pieces_and_loses_no_word(merged):

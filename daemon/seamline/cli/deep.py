@@ -1,27 +1,22 @@
-"""`seamline deep`, and the deep check's part in `train` and `eval`."""
+"""`seamline deep`, and the deep check's part in `train`."""
 
 import argparse
 import json
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from seamline import extras
 from seamline.cli import default_data, work_folder
 from seamline.dart import installing
 from seamline.dart.choices import Choices
 from seamline.dart.server_rephraser import Server
-from seamline.detect.detector import Detector
-from seamline.profiles import catalogue
-from seamline.profiles.profile import Profile
 from seamline.progress import download_bar
-from seamline.storage import write_text
 
 if TYPE_CHECKING:
-    from seamline.training.dart.origins import Experiment
+    from seamline.training.dart.origins import Origins
 
-_PUBLISHED = {"tree": "96.5 | 81.2", "SVM": "82.8 | 65.0"}
 _TEXTS = 400
 
 
@@ -79,30 +74,14 @@ def train_parser(args: argparse.Namespace) -> None:
 
 
 def train_classifier(args: argparse.Namespace) -> None:
-    fitted = _experiment(args, args.deep_texts).fit()
+    fitted = origins(args, args.deep_texts).fit()
     right = f"names the origin of {fitted.accuracy:.0%} of the calibration texts (chance: 20%)"
     print(f"Done. {fitted.save()} {right}.", file=sys.stderr)
 
 
-def evaluate(args: argparse.Namespace) -> None:
-    detector = Detector(Profile(catalogue.locate()))
-    scores: dict[str, Any] = _experiment(args, args.texts).scores(detector)
-    rows = [
-        "method | single-candidate F1 | multi-candidate F1",
-        "--- | --- | ---",
-        *(f"{name} | {f1['single']} | {f1['multi']}" for name, f1 in scores["f1"].items()),
-        *(f"The paper's {kind}, on other data | {f1}" for kind, f1 in _PUBLISHED.items()),
-    ]
-    table = "".join(f"| {row} |\n" for row in rows)
-    write_text(args.out / "dart.json", json.dumps({"format": 1, **scores}, indent=2) + "\n")
-    write_text(args.out / "dart.md", table)
-    print(table, end="")
-    print(f"The figures and this table are in {args.out}.", file=sys.stderr)
-
-
-def _experiment(args: argparse.Namespace, count: int | None) -> "Experiment":
-    extras.require("dart", "The deep check")
-    from seamline.training.dart.origins import Experiment
-
+def origins(args: argparse.Namespace, count: int | None) -> "Origins":
     data = default_data.corpus(args.corpus)
-    return Experiment(Choices.load(), data, work_folder.announced(args.work), count or _TEXTS)
+    extras.require("dart", "The deep check")
+    from seamline.training.dart.origins import Origins
+
+    return Origins(Choices.load(), data, work_folder.announced(args.work), count or _TEXTS)

@@ -1,5 +1,7 @@
 """A deep check's findings, in words."""
 
+import re
+
 from seamline.detect.result import Dart
 from seamline.limits import MIN_DEEP_WORDS
 from seamline.report.characters import harmless
@@ -9,29 +11,54 @@ STAGES = {
     "rephrasing_again": "Rephrasing the rephrasing",
     "parsing": "Reading the meanings",
 }
+_NO_OPINION = "It gives no opinion on who wrote the text"
 _REASONS = {
-    "too_short": f"It needs {MIN_DEEP_WORDS} words of English prose.",
-    "refusal": "The rephraser refused, so nothing was scored.",
-    "empty": "The rephraser's reply was empty, so nothing was scored.",
-    "copy": "The rephraser only copied the text, so nothing was scored.",
-    "no_graph": "The parser could not read the text or a rephrasing, so nothing was scored.",
-    "no_classifier": "No origin is given, since no classifier has been fitted for this rephraser "
-    "and parser. `seamline train --deep` fits one.",
+    "too_short": f"It needs at least {MIN_DEEP_WORDS} words of English prose.",
+    "refusal": "The model refused to rephrase the text, so nothing could be compared.",
+    "empty": "The model's rephrasing was empty, so nothing could be compared.",
+    "copy": "The model only copied the text, so nothing could be compared.",
+    "no_graph": "The meaning of the text or of a rephrasing could not be worked out.",
+    "no_opinion": f"{_NO_OPINION}, because in testing its opinions were not reliable.",
+    "no_classifier": f"{_NO_OPINION}, because no classifier has been trained for the rephraser "
+    "and parser that you chose. `seamline train --deep` trains one.",
+    "disagrees": f"{_NO_OPINION}, because your classifier's answer contradicts the check above.",
 }
+_MOST_CONCEPTS = 8
+# Senses from 90 up, and names with hyphens, are AMR's own notation.
+_WORD = re.compile(r"([a-z]{4,})(?:-[0-8]\d)?")
 
 
 def show(dart: Dart) -> None:
     print("\nDeep check")
-    if sample := dart["sample"]:
-        print(f"Sample: {sample['words']:,} of {sample['of_words']:,} words")
-    for times, text in zip(("once", "twice"), dart["rephrasings"] or (), strict=False):
-        print(f"Rephrased {times}: {harmless(text)}")
-    for name, values in (("precision", dart["precision"]), ("recall", dart["recall"])):
-        if values:
-            print(f"Meaning kept ({name}): {values[0]:.0%} once, {values[1]:.0%} twice")
+    if (sample := dart["sample"]) and dart["rephrasings"]:
+        words, whole = sample["words"], sample["of_words"]
+        part = f"all {words:,}" if words == whole else f"{words:,} of the {whole:,}"
+        print(f"A model rephrased {part} words, and then rephrased its own version.")
+        for which, text in zip(("First", "Second"), dart["rephrasings"], strict=True):
+            print(f"  {which} version: {harmless(text)}")
+    if recall := dart["recall"]:
+        print(
+            f"The first version repeats {recall[0]:.0%} of the text's ideas and the links between "
+            f"them, and the second {recall[1]:.0%}. A synonym counts as a change, so low figures "
+            "are normal, and they are no evidence against anyone."
+        )
+    for change, verb in (("lost", "drops"), ("gained", "adds")):
+        if concepts := _concepts(dart, change):
+            print(f"The first version {verb} ideas such as: {harmless(', '.join(concepts))}.")
     if dart["reason"]:
         print(_REASONS[dart["reason"]])
     else:
-        print(f"Its opinion of the origin: {dart['origin']}")
-        print(f"That is right for {dart['accuracy']:.0%} of texts, where a guess is right for 20%.")
-        print("It does not move the verdict.")
+        writer = "a person" if dart["origin"] == "human" else harmless(str(dart["origin"]))
+        print(
+            f"Your classifier guesses that {writer} wrote it. It chooses among five writers, and "
+            f"was right for {dart['accuracy']:.0%} of the texts that it was tried on; chance is "
+            "20%. It does not change the verdict."
+        )
+
+
+def _concepts(dart: Dart, change: str) -> list[str]:
+    """The first few that are ordinary words, without AMR's sense numbers."""
+    nodes = (node for meaning in dart["meanings"] for node in meaning["nodes"])
+    changed = (node["concept"] for node in nodes if node["change"] == change)
+    words = (found[1] for concept in changed if (found := _WORD.fullmatch(concept)))
+    return [*dict.fromkeys(words)][:_MOST_CONCEPTS]

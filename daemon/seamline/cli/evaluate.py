@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seamline import extras
-from seamline.cli import deep, default_data, evaluate_documents, work_folder
+from seamline.cli import default_data, evaluate_dart, evaluate_documents, work_folder
 from seamline.errors import SeamlineError
 from seamline.profiles import catalogue
 from seamline.profiles.profile import Profile
@@ -18,14 +18,14 @@ _TEXTS = 3000
 
 
 def run(args: argparse.Namespace) -> None:
+    if (args.rephrasings or args.rephraser) and args.names != ["dart-features"]:
+        args.wrong_usage("--rephrasings and --rephraser go with `dart-features`")
     if args.documents:
         if args.corpus or args.test or args.texts:
             args.wrong_usage("--documents takes no --corpus, --test or --texts")
         evaluate_documents.run(args)
-    elif "dart" in args.names:
-        if len(args.names) > 1 or args.test:
-            args.wrong_usage("`dart` has texts of its own, so it takes no other name and no --test")
-        deep.evaluate(args)
+    elif set(args.names) & set(evaluate_dart.NAMES):
+        evaluate_dart.run(args)
     else:
         _roft(args)
 

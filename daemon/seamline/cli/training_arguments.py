@@ -35,7 +35,10 @@ def add(commands: Any) -> None:
 
     score = command(commands, "eval", "evaluate:run", "score profiles, or the papers' methods")
     score.add_argument(
-        "names", nargs="*", metavar="NAME", help="a profile or method (by default, all), or `dart`"
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a profile or method (by default, all), or one of dart, dart-features and dart-graphs",
     )
     score.add_argument(
         "--documents",
@@ -45,6 +48,8 @@ def add(commands: Any) -> None:
     )
     score.add_argument("--corpus", type=Path, metavar="PATH", help=_CORPUS)
     score.add_argument("--test", type=Path, metavar="FILE", help="in place of its test split")
+    score.add_argument("--rephrasings", type=Path, metavar="FILE", help="dart-features's texts")
+    score.add_argument("--rephraser", metavar="MODEL", help="a SmolLM2 model to rephrase them anew")
     score.add_argument("--texts", type=count, metavar="N", help="to fit on (3000; for dart, 400)")
     score.add_argument(
         "--transfer",

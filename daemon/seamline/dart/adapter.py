@@ -1,7 +1,6 @@
-"""The compact parser as it is stored: what training changed in a hub model, coarsely rounded."""
+"""Stores the compact parser as quantized weight deltas from a model on the hub."""
 
 import json
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import AddedToken, Regex, Tokenizer, decoders
 
 from seamline.arrays import Floats
-from seamline.backbones import hub
+from seamline.backbones import converted, hub
 from seamline.backbones.checksums import File, sha256
 from seamline.dart import records
 from seamline.errors import SeamlineError
@@ -23,7 +22,8 @@ DESCRIPTION, CHANGES = "parser.json", "changes.npz"
 MOST_WORD_PIECES, MOST_GRAPH_PIECES = 100, 256
 EMBEDDINGS, ADDED = "shared.weight", "added"
 
-# A step of this many standard deviations leaves under three bits a weight.
+_MERGED = ("model.safetensors", "tokenizer.json", "config.json", "tokenizer_config.json")
+# A quantization step of this many standard deviations takes under three bits a weight.
 _STEP = 0.8
 
 
@@ -32,10 +32,12 @@ class Adapter:
     base: str
     base_files: dict[str, File]
     tokens: list[str]
-    """Pieces of AMR notation that the base's tokenizer lacks."""
+    """AMR tokens that are added to the base model's tokenizer."""
     changes_sha256: str
     recipe: dict[str, Any]
     smatch: dict[str, Any]
+    base_commit: str | None = None
+    """The hub commit that `base_files` are fetched from. None means the main branch."""
 
     @classmethod
     def load(cls, folder: Path) -> "Adapter":
@@ -49,30 +51,30 @@ class Adapter:
         records.write(folder / DESCRIPTION, self, FORMAT)
 
     def merged(self, folder: Path, watch: hub.Watch = lambda *_: None) -> Path:
-        """An amrlib model folder, made on first use from the base and the changes in `folder`."""
+        """An amrlib model folder, merged from the base and `folder` if it is missing or damaged."""
         merged = hub.own_folder(self.base, self.base_files) / f"amr-{self.changes_sha256[:16]}"
         merged.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(merged.with_suffix(".lock")):
-            if not merged.exists():
-                if sha256(folder / CHANGES) != self.changes_sha256:
-                    raise SeamlineError("model_unavailable", f"{folder / CHANGES} is damaged.")
-                base = hub.fetch(self.base, self.base_files, watch)
-                with tempfile.TemporaryDirectory(dir=merged.parent, prefix=".part-") as draft:
-                    (made := Path(draft) / "made").mkdir()
-                    self._merge(base, folder / CHANGES, made)
-                    made.rename(merged)
+            paths = [merged / name for name in _MERGED]
+            converted.ensure(paths, lambda: self._merge(self._base(folder, watch), folder, merged))
         return merged
 
-    def _merge(self, base: Path, changes: Path, out: Path) -> None:
+    def _base(self, folder: Path, watch: hub.Watch) -> Path:
+        if sha256(folder / CHANGES) != self.changes_sha256:
+            raise SeamlineError("model_unavailable", f"{folder / CHANGES} is damaged.")
+        return hub.fetch(self.base, self.base_files, watch, self.base_commit)
+
+    def _merge(self, base: Path, folder: Path, out: Path) -> None:
         tokens = tokenizer(base, self.tokens)
         weights = load_file(base / "model.safetensors")
-        with np.load(changes) as stored:
+        with np.load(folder / CHANGES) as stored:
             for name in weights.keys() & set(stored.files):
                 weights[name] = weights[name] + stored[name] * stored[f"{name}.step"]
             kept = tokens.get_vocab_size() - len(self.tokens)
             weights[EMBEDDINGS] = np.vstack([weights[EMBEDDINGS][:kept], stored[ADDED]])
-        save_file(weights, out / "model.safetensors", {"format": "pt"})
-        tokens.save(str(out / "tokenizer.json"))
+        with replacing(out / "model.safetensors") as draft:
+            save_file(weights, draft, {"format": "pt"})
+        write_text(out / "tokenizer.json", tokens.to_str())
         limits = {"max_in_len": MOST_WORD_PIECES, "max_out_len": MOST_GRAPH_PIECES}
         for name, content in {
             "config.json": json.loads((base / "config.json").read_bytes())
@@ -98,8 +100,8 @@ class Adapter:
 def tokenizer(base: Path, tokens: list[str]) -> Tokenizer:
     made = Tokenizer.from_file(str(base / "tokenizer.json"))
     made.add_tokens([AddedToken(token, normalized=False) for token in tokens])
-    # A name is then spelt with the pieces that it has in the sentence, which makes it easy to copy.
-    # The first of them begins with a space, which must not stay inside the quotation marks.
+    # Names are then tokenized as they are in the sentence, which makes them easy to copy.
+    # Their first token begins with a space, which must not stay inside the quotation marks.
     opening = decoders.Replace(Regex(r':[\w-]+ "\K '), "")
     made.decoder = decoders.Sequence([decoders.Metaspace(), decoders.Fuse(), opening])
     return made
@@ -109,7 +111,7 @@ def write_changes(changes: dict[str, Floats], added: Floats, folder: Path) -> st
     """Return the file's SHA-256."""
     arrays: dict[str, Any] = {ADDED: added}
     for name, change in changes.items():
-        # Small arrays, such as the norms' gains, matter much and cost little.
+        # Small arrays, such as layer norm weights, are sensitive and cheap, so they keep 8 bits.
         coarse = _STEP * change.std() if change.size > 10_000 else 0
         step = np.float32(max(coarse, np.abs(change).max() / 127, 1e-12))
         arrays |= {name: np.rint(change / step).astype(np.int8), f"{name}.step": step}

@@ -90,7 +90,7 @@ def _convert(unpacked: Path, out: Path) -> None:
         stored: Mapping[str, torch.Tensor] = torch.load(
             unpacked / _PICKLE, map_location="cpu", weights_only=True
         )
-        # The embeddings are there under several names, and safetensors shares no memory.
+        # The embeddings are tied under several names, and safetensors refuses shared memory.
         weights = {name: weight.clone().contiguous() for name, weight in stored.items()}
     except Exception as error:
         # A bad pickle can raise anything.

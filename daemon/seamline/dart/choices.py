@@ -25,9 +25,9 @@ class Choices:
     """What is kept in deep.json."""
 
     server: Server | None = None
-    """Without one, the local model rephrases."""
+    """None means the local model."""
     parser: Path | None = None
-    """An amrlib model folder. Without one, the compact parser reads."""
+    """An amrlib model folder. None means the compact parser."""
 
     @classmethod
     def load(cls) -> "Choices":
@@ -64,9 +64,9 @@ class Choices:
             return ServerRephraser(self.server)
         from seamline.dart.local_rephraser import LocalRephraser
 
-        # It is the model that `thorough` reads with, so one download serves both.
+        # `thorough` uses the same model, so one download serves both.
         spec = Manifest.load(settings.bundled("models") / "thorough").perplexity_model
         assert spec
         if downloaded and not spec.cached():
-            hub.fetch(spec.name, spec.files, downloaded)
+            spec.fetch(downloaded)
         return LocalRephraser(spec)

@@ -1,6 +1,6 @@
-"""From the gaps to an origin. A classifier belongs to one rephraser and one parser.
+"""A user's own classifier from the gaps to an origin, for one rephraser and one parser.
 
-What is stored is its examples. Fitting on them takes milliseconds, and needs no pickle.
+Its training examples are stored. Fitting on them takes milliseconds, and needs no pickle.
 """
 
 import hashlib
@@ -18,12 +18,18 @@ from sklearn.tree import DecisionTreeClassifier
 
 from seamline import settings
 from seamline.dart import records
-from seamline.dart.choices import SHIPPED
 from seamline.errors import SeamlineError
 
 FORMAT = 1
 Kind = Literal["tree", "svm"]
 KINDS: tuple[Kind, ...] = ("tree", "svm")
+ORIGIN_FAMILIES = {
+    "GPT-3.5": "openai",
+    "GPT-4o": "openai",
+    "Llama 3 70B": "llama",
+    "Gemini 1.5 Flash": "gemini",
+}
+"""The family by which the ordinary check knows each model."""
 
 Rows = Sequence[Sequence[float]]
 
@@ -42,12 +48,11 @@ class Classifier:
     gaps: list[list[float]]
     origins: list[str]
     accuracy: float
-    """How often it names the origin of a calibration text."""
+    """The share of calibration texts whose origin it predicted correctly."""
 
     @classmethod
     def of(cls, rephraser: str, parser: str) -> "Classifier | None":
-        own = _path(rephraser, parser)
-        path = own if own.exists() else SHIPPED / own.name
+        path = _path(rephraser, parser)
         try:
             found = records.read(path, cls, FORMAT)
             found.origin([0] * 4)

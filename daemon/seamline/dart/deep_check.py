@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from seamline.backbones.hub import Watch
 from seamline.dart import gaps, rephrasing, trees
 from seamline.dart.choices import Choices
-from seamline.dart.classifier import Classifier
-from seamline.detect.result import Dart, DeepStage, Sample, Span
+from seamline.dart.classifier import ORIGIN_FAMILIES, Classifier
+from seamline.detect.result import Dart, DeepStage, Sample, Source, Span
 from seamline.limits import MAX_DEEP_WORDS, MIN_DEEP_WORDS
 from seamline.readers.contents import Contents
 from seamline.text.document import Passage, count_words, prepare
@@ -19,16 +19,21 @@ class DeepCheck:
         self._parser = choices.load_parser(downloaded)
         self._rephraser = choices.load_rephraser(downloaded)
         self._classifier = Classifier.of(self._rephraser.name, self._parser.name)
+        self._default = choices == Choices()
 
     def check(
         self,
         text: str | Contents,
-        spans: Sequence[Span],
+        spans: Sequence[Span] | None,
         watch: Callable[[DeepStage], None] = lambda _: None,
         quotations: bool = False,
+        source: Source | None = None,
     ) -> Dart:
-        """`spans` are the ordinary check's. `watch` is told each stage as it begins."""
-        passages, about = sample(text, spans, quotations)
+        """`spans` and `source` are the ordinary check's; `spans` is None if there was none.
+
+        `watch` is called with each stage as it begins.
+        """
+        passages, about = sample(text, spans or [], quotations)
         found: Dart = {
             "sample": about,
             "rephraser": self._rephraser.name,
@@ -58,8 +63,20 @@ class DeepCheck:
         found["meanings"] = trees.compared(pieces, graphs[0], graphs[1])
         found["precision"], found["recall"] = features[:2], features[2:]
         if not (classifier := self._classifier):
-            return found | {"reason": "no_classifier"}
-        return found | {"origin": classifier.origin(features), "accuracy": classifier.accuracy}
+            return found | {"reason": "no_opinion" if self._default else "no_classifier"}
+        origin = classifier.origin(features)
+        if spans is not None and contradicts(origin, spans, source):
+            return found | {"reason": "disagrees"}
+        return found | {"origin": origin, "accuracy": classifier.accuracy}
+
+
+def contradicts(origin: str, spans: Sequence[Span], source: Source | None) -> bool:
+    """A model may be named only for flagged text, and only if its family is the first candidate."""
+    if origin == "human":
+        return bool(spans)
+    if spans and source and source["candidates"]:
+        return ORIGIN_FAMILIES.get(origin) != source["candidates"][0]["family"]
+    return not spans
 
 
 def sample(

@@ -29,7 +29,7 @@ class LocalRephraser:
         spec.require(folder, "config.json", "tokenizer.json")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._before, self._after = (self._tokenizer.encode(part).ids for part in (_BEFORE, _AFTER))
-        # "<|im_end|>" in a checked text is text.
+        # Treat "<|im_end|>" in a checked text as plain text, not as a special token.
         self._tokenizer.encode_special_tokens = True
         self._writer = Writer(spec)
 

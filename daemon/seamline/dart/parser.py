@@ -11,12 +11,12 @@ from amrlib.models.parse_xfm.penman_serializer import PenmanDeSerializer
 
 from seamline import settings
 from seamline.backbones import bfloat16, runtimes
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, summary
 from seamline.features.sema import Graph
 
 BATCH = 16
 
-# They log pieces of the text that they are given.
+# These libraries would log parts of the user's text.
 for _name in ("amrlib", "penman"):
     logging.getLogger(_name).setLevel(logging.CRITICAL + 1)
 
@@ -25,14 +25,17 @@ class Parser:
     def __init__(self, folder: Path) -> None:
         """`folder` is an amrlib model's. Its amrlib_meta.json names code, and so is not read."""
         self.name = folder.name
-        """What a classifier that was fitted with it knows it by. It holds the weights' hash."""
-        self._device = runtimes.device()
+        """It includes the weights' hash, and ties a classifier to this parser."""
+        self._folder, self._device = folder, runtimes.device()
         torch.set_num_threads(settings.threads())
         transformers.logging.disable_progress_bar()
+        self._load()
+
+    def _load(self) -> None:
         try:
             self._amrlib = Inference(
-                str(folder),
-                tok_name_or_path=str(folder),
+                str(self._folder),
+                tok_name_or_path=str(self._folder),
                 device=self._device,
                 num_beams=1,
                 batch_size=BATCH,
@@ -40,14 +43,23 @@ class Parser:
             )
         except Exception as error:
             # transformers has no narrower error for a damaged folder.
-            cause = str(error).strip().partition("\n")[0] or type(error).__name__
-            message = f"The parser in {folder} cannot be loaded ({cause}). Delete it and try again."
-            raise SeamlineError("model_unavailable", message) from error
-        # Graphs repeat themselves, which BART's settings for summaries forbid.
+            if self._device == "cpu":
+                problem = f"The parser in {self._folder} cannot be loaded ({summary(error)})."
+                remedy = "Delete it and try again."
+                raise SeamlineError("model_unavailable", f"{problem} {remedy}") from error
+            self._leave_the_gpu(error)
+        # Graphs repeat n-grams, which BART's default settings for summaries forbid.
         self._amrlib.model.generation_config.no_repeat_ngram_size = 0
 
+    def _leave_the_gpu(self, error: Exception) -> None:
+        """Load anew, since after some CUDA errors the weights cannot even be copied back."""
+        # Only the error's type is logged, since its message might quote the text.
+        logging.warning("The GPU failed (%s), so the parser runs on the CPU.", type(error).__name__)
+        self._device = "cpu"
+        self._load()
+
     def pieces(self, sentence: str) -> list[str]:
-        """amrlib drops the end of a long sentence, so that is cut, at a comma if it has one."""
+        """Split a sentence that amrlib would truncate, at a comma if it has one."""
         if len(self._amrlib.tokenizer(sentence)["input_ids"]) <= self._amrlib.max_sent_len:
             return [sentence]
         middle, reach = len(sentence) // 2, len(sentence) // 4
@@ -64,18 +76,16 @@ class Parser:
         return [[found[piece] for piece in text] for text in pieces]
 
     def parse(self, sentences: Sequence[str]) -> Iterator[dict[int, str | None]]:
-        """A batch at a time: each sentence's graph in PENMAN notation, or None, by its place."""
+        """Yield batches that map a sentence's index to its PENMAN graph, or to None."""
         order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
         for at in range(0, len(order), BATCH):
             batch = order[at : at + BATCH]
             try:
                 written = self._write([sentences[i] for i in batch])
-            except RuntimeError as error:
-                if self._device == "cpu" or not runtimes.is_out_of_memory(error):
+            except Exception as error:
+                if self._device == "cpu":
                     raise
-                logging.warning("The GPU is out of memory, so the parser runs on the CPU.")
-                self._device = self._amrlib.device = "cpu"
-                self._amrlib.model.to("cpu")
+                self._leave_the_gpu(error)
                 written = self._write([sentences[i] for i in batch])
             yield dict(zip(batch, map(notation, written), strict=True))
 
@@ -86,7 +96,7 @@ class Parser:
 
 
 def notation(written: str) -> str | None:
-    """amrlib makes something of any junk. A valid graph is one that the model began and ended."""
+    """The graph, or None. amrlib accepts any junk, so the output is checked here."""
     if not (written.strip().startswith("(") and written.strip().endswith(")")):
         return None
     graph: str | None = PenmanDeSerializer(written).get_graph_string()

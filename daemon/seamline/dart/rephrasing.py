@@ -28,10 +28,10 @@ _COPIED = 0.95
 
 class Rephraser(Protocol):
     name: str
-    """What a classifier that was fitted with it knows it by."""
+    """It ties a classifier to this rephraser."""
 
     def replies(self, texts: Sequence[str], attempt: int) -> Iterator[tuple[int, str]]:
-        """Each text's place and its reply, as they end. `attempt` is the seed."""
+        """Yield each text's index and reply as it finishes. `attempt` is the seed."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def prompt(text: str) -> str:
 
 
 def rephrase(rephraser: Rephraser, texts: Sequence[str]) -> Iterator[tuple[int, Rephrasing]]:
-    """Each text's place and its rephrasing. A faulty reply is asked for again with a new seed."""
+    """Yield each text's index and rephrasing. A faulty reply is retried with a new seed."""
     waiting = list(range(len(texts)))
     for attempt in range(ATTEMPTS):
         asked, waiting = waiting, []

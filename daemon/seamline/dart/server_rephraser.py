@@ -76,7 +76,7 @@ class ServerRephraser:
     def __init__(self, server: Server) -> None:
         server.require_usable()
         self.name, self._server = f"{server.model} on a server", server
-        # A proxy is another computer.
+        # Bypass proxies for a local server, or the text would leave this computer.
         proxies = urllib.request.ProxyHandler({} if server.is_local else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
         # Without this, a reasoning model spends all of max_tokens before it replies.

@@ -26,7 +26,7 @@ def compared(sentences: Sequence[str], graphs: Graphs, rephrased: Graphs) -> lis
 
 
 def _graft(theirs: list[Node], ours: list[Node], before: set[str]) -> None:
-    """A gained concept hangs from its own parent where `ours` has that, and else stands apart."""
+    """Attach a gained concept to its parent if `ours` has that, or else as a new root."""
     for node in theirs:
         if node["concept"] not in before | _concepts(ours):
             above = None if node["parent"] is None else theirs[node["parent"]]["concept"]

@@ -1,1 +1,1 @@
-"""Fits profiles from a corpus. Needs the extra `train`; nothing but its command imports it."""
+"""Fits profiles from a corpus. Needs the extra `train`; only commands and research/ import it."""

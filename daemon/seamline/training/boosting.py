@@ -1,4 +1,4 @@
-"""Fits boosted trees that correct a linear model, as many of them as validation supports."""
+"""Fits boosted trees that correct a linear model. Cross-validation chooses their number."""
 
 import json
 import subprocess

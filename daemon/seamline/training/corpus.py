@@ -28,7 +28,7 @@ DETAILS = ("family", "group", "source", "domain", "generator")
 _FIELDS = {"text": str, "machine_spans": list, "family": str, "group": str, "source": str}
 # In these the machine side holds a person's words, so its label cannot be trusted.
 _DOUBTFUL = {"prefix_echo", "near_copy"}
-# Shares of a model's version that are the original's words, in their order.
+# Thresholds on the share of a model's version that is the original's words, in order.
 _GRAMMAR_FIX, _REWORDED, _REWRITTEN = 0.88, 0.8, 0.6
 _VERSIONS = ("polish", "rewrite")
 
@@ -60,7 +60,7 @@ class Text:
 
     @property
     def state(self) -> int:
-        """Of the whole: machine if any of it is."""
+        """The whole text's state, which is machine if any sentence is."""
         return max(self.states)
 
     @property
@@ -70,16 +70,16 @@ class Text:
 
     @cached_property
     def words(self) -> Ints:
-        """Of each sentence."""
+        """The number of words in each sentence."""
         return np.array([count_words(sentence) for sentence in self.sentences], int)
 
     def fold(self, folds: int) -> int:
-        """A stable share of the corpus, by group, so that related texts stay together."""
+        """Its fold, by a hash of its group, so that related texts stay together."""
         return zlib.crc32(self.group.encode()) % folds
 
 
 def digest(texts: Iterable[Text]) -> str:
-    """Stands for the texts in the key of a result that is fitted on them."""
+    """A hash of the texts, for the cache key of a result that is fitted on them."""
     return cache.digest([(t.sentences, t.states, t.family, t.source, t.group) for t in texts])
 
 
@@ -140,7 +140,7 @@ def _sentences(record: Record) -> bytes:
 
 
 def _state(task: str | None, kept: float | None) -> int | None:
-    """Of a record's machine spans, or None if it lies between two states."""
+    """The state of a record's machine spans, or None if it lies between two states."""
     if task not in _VERSIONS:
         return MACHINE
     if kept is None:

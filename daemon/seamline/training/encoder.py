@@ -42,7 +42,7 @@ class Network(nn.Module):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        # Or it lists the weights of the pooler, which is not used.
+        # Otherwise transformers lists the weights of the pooler, which is not used.
         logging.set_verbosity_error()
         # Dropout costs a fifth of the time on a CPU, and an example is seldom seen twice.
         self.bert = AutoModel.from_pretrained(
@@ -52,7 +52,7 @@ class Network(nn.Module):
             attention_probs_dropout_prob=0,
             attn_implementation="eager",
         )
-        # Fixed word vectors are cheaper, and keep words the corpus lacks in line with the rest.
+        # Frozen word embeddings are cheaper, and stay consistent with words the corpus lacks.
         self.bert.embeddings.word_embeddings.requires_grad_(False)
         self.head = nn.Linear(self.bert.config.hidden_size, len(OUTPUTS))
 
@@ -66,7 +66,7 @@ class Network(nn.Module):
 def fit(
     network: Network, tokenizer: Tokenizer, lessons: Sequence[Lesson], rate: float, checkpoint: Path
 ) -> None:
-    """One pass over `lessons`, going on from `checkpoint` if there is one."""
+    """Train for one epoch, resuming from `checkpoint` if it exists."""
     device = fine_tuning.device()
     fine_tuning.run(
         network.to(device).train(),
@@ -88,7 +88,7 @@ def _windows(tokenizer: Tokenizer, lesson: Lesson) -> Iterator[_Example]:
 
 
 def _batches(examples: list[_Example]) -> list[list[_Example]]:
-    """Batches of like length, so that little is spent on padding."""
+    """Batches of similar length, to save on padding."""
 
     def length(example: _Example) -> int:
         return sum(map(len, example[0]))

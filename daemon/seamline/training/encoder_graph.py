@@ -1,4 +1,4 @@
-"""Writes the fine-tuned encoder as an 8-bit ONNX graph, and reads it back to go on training."""
+"""Exports the fine-tuned encoder as an 8-bit ONNX graph, and imports it to continue training."""
 
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ def write(network: Network, path: Path) -> None:
     for number in range(config.num_hidden_layers):
         layer = f"encoder.layer.{number}"
         if number == config.num_hidden_layers // 2:
-            # Fine-tuning flattens the last layers into the answer. The middle keeps its geometry.
+            # Dimensions use the middle layer, since fine-tuning collapses the last ones.
             middle = x
         qkv = dense(x, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
         heads = config.num_attention_heads

@@ -1,4 +1,4 @@
-"""Draws examples shaped like what people check, in which position gives nothing away."""
+"""Draws realistic training examples, in which a sentence's position does not predict its label."""
 
 import random
 from collections import defaultdict
@@ -20,7 +20,7 @@ _TRIES = 200
 
 @dataclass(frozen=True)
 class Mix:
-    """`kinds` gives the share of each of the drawer's kinds of example, by its method's name."""
+    """`kinds` maps the name of each `_Drawer` method to its share of the examples."""
 
     most_words: int
     kinds: Mapping[str, float]

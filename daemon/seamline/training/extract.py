@@ -1,4 +1,4 @@
-"""The third stage: reads examples with the neural models, and keeps what they give."""
+"""The third stage: runs the neural models on the examples, and caches their outputs."""
 
 import functools
 import io
@@ -30,12 +30,12 @@ _CODE = (hidden_states, windows, llama_graph, graph)
 
 @dataclass(frozen=True)
 class States:
-    """Of one text."""
+    """The hidden states of one text."""
 
     levels: NDArray[np.int8]
     """[token, layer * width], in units of `STEP`."""
     lengths: Ints
-    """Each sentence's tokens."""
+    """The number of tokens in each sentence."""
     statistics: Floats | None = None
     """The whole model's surprisal, entropy and rank of each token after the first."""
 
@@ -87,7 +87,7 @@ def states(
 def whole_pass(
     spec: CausalSpec, runtime: Runtime, texts: Sequence[Text], work: Path
 ) -> Iterator[States]:
-    """Of each text's first window, through every layer and the output layer."""
+    """Run each text's first window through the whole model, including the output layer."""
     tokenizer = causal_loading.tokenizer(spec)
     model = functools.cache(lambda: causal_loading.whole(spec, runtime))
 

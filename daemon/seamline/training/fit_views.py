@@ -86,7 +86,7 @@ def mined(graph: Path, vocabulary: Path, human: Sequence[Text], work: Path) -> l
 
 
 def hardest(human: Sequence[Text], machine: Sequence[Floats], count: int) -> list[Text]:
-    """The human texts whose four worst sentences are taken most surely for a machine's."""
+    """Hard negatives: the human texts whose four worst sentences score highest as machine text."""
     doubt = [np.sort(scores)[-4:].mean() for scores in machine]
     return [human[i] for i in np.argsort(doubt, kind="stable")[::-1][:count]]
 
@@ -98,7 +98,7 @@ def perplexity(
     work: Path,
     teacher: Perplexity | None = None,
 ) -> Perplexity:
-    """With a `teacher` whose model has the same tokens, the probe starts as a copy of its."""
+    """Fit the probe. If a `teacher` has the same tokenizer, start from a copy of its probe."""
     runtime, validation = extract.for_fitting(spec), examples.validation
     later = [*validation, *examples.tagger, *examples.known_genres, *examples.new_genres]
 
@@ -146,7 +146,7 @@ def taught(teacher: Perplexity, texts: Sequence[Text], work: Path) -> list[Lesso
 
 
 def ngram_file(examples: Examples, prose: Sequence[Text], work: Path) -> Path:
-    """The families are learnt from the validation's part too, since new genres hide them."""
+    """The family heads also train on the validation sources, since they need many genres."""
     parts, code = examples.parts, (ngram_heads, mixtures, ngrams, style)
 
     def write(path: Path) -> None:
@@ -164,7 +164,7 @@ def ngram_file(examples: Examples, prose: Sequence[Text], work: Path) -> Path:
 
 
 def blind_to_validation(heads: NgramHeads, parts: Parts, work: Path) -> NgramHeads:
-    """`heads` as they would be had they not learnt the families in the validation's genres."""
+    """`heads`, with the family heads refitted without the validation sources."""
 
     def write(path: Path) -> None:
         ngram_heads.Styles(parts.views).fit(heads.authorship).save(path)

@@ -1,4 +1,4 @@
-"""The small sliding networks in torch, where they are fitted."""
+"""The small 1-D convolutional networks, in PyTorch for training."""
 
 import math
 import random
@@ -27,7 +27,7 @@ class Schedule:
 
 
 class Sliding(nn.Module):
-    """`layers` gives the rows that each spans, and its number of outputs."""
+    """`layers` gives each layer's kernel size and its number of outputs."""
 
     def __init__(self, width: int, layers: Sequence[tuple[int, int]], dropout: float = 0) -> None:
         super().__init__()
@@ -49,13 +49,13 @@ class Sliding(nn.Module):
         return x
 
     def take(self, network: Network) -> None:
-        """The weights of a network of the same shape."""
+        """Copy the weights of a network of the same shape."""
         for layer, (kernel, bias) in zip(self.linear, network.layers, strict=True):
             layer.weight.data = torch.tensor(kernel.reshape(-1, len(bias)).T).contiguous()
             layer.bias.data = torch.tensor(bias)
 
     def exported(self, mean: Floats | float = 0, scale: Floats | float = 1) -> Network:
-        """It was fitted on rows that were standardised by these."""
+        """`mean` and `scale` are those that the training rows were standardised by."""
         layers = []
         for layer, span in zip(self.linear, self._spans, strict=True):
             kernel = layer.weight.detach().numpy().T.reshape(span, -1, layer.out_features)

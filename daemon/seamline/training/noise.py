@@ -1,4 +1,4 @@
-"""Puts slips into people's and models' text alike, so that none is a clue to the author."""
+"""Adds typos and other noise to human and machine text alike, so that noise predicts nothing."""
 
 import random
 import re

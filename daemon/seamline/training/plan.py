@@ -30,4 +30,4 @@ ON_A_BASE = Plan(
     generated_texts=100,
     precision_texts=24,
 )
-"""For another perplexity model beside a fitted encoder, as `thorough` is. It is dearer to read."""
+"""For a new perplexity model with an existing encoder. Such a model is slower, so it reads less."""

@@ -9,13 +9,13 @@ from seamline.training.corpus import Text
 
 
 class Pool:
-    """Deals each text once before any twice. Heavier ones tend to come first."""
+    """Weighted sampling without replacement, which starts again when every text has been used."""
 
     def __init__(
         self, texts: Sequence[Text], weight: Callable[[Text], float], rng: random.Random
     ) -> None:
         sources, groups = Counter(t.source for t in texts), Counter(t.group for t in texts)
-        # A large source or group gets less than its share, lest it be learnt by heart.
+        # Down-weight large sources and groups, so that they are not memorised.
         self._weights = [
             weight(t) / sources[t.source] ** 0.5 / groups[t.group] ** 0.2 for t in texts
         ]

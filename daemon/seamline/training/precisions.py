@@ -76,7 +76,7 @@ def compare(
 
 
 def threshold_rise(margins: Floats, differences: Floats, rate: float) -> float:
-    """What keeps the false alarms at `rate`, once each score has moved by one of `differences`.
+    """The rise that keeps false alarms at `rate` when scores shift by `differences`.
 
     A hundred texts are too few to set such a threshold anew, but enough to show how scores move.
     """

@@ -26,7 +26,7 @@ Read = tuple[Text, States]
 
 
 _TOKEN_LAYERS = ((1, 224), (3, 144))
-# The share of the sentences' features, and of the states' channels, that a batch is fitted without.
+# Dropout rates, for the sentences' features and for the hidden states' channels.
 _DROPOUT, _MASKED = 0.15, 0.15
 SCHEDULE = Schedule(epochs=4, batch=16, learning_rate=1.3e-3, weight_decay=0.5)
 GOING_ON = Schedule(epochs=1.5, batch=16, learning_rate=4e-4, weight_decay=0.5)
@@ -37,7 +37,7 @@ _FEWEST_WORDS = 25
 
 
 class Standard:
-    """Standardises states, on their way from 8 bits to a network."""
+    """Converts 8-bit hidden states to standardised floats."""
 
     def __init__(self, found: Sequence[States]) -> None:
         sample = np.vstack([states.levels[1::4] for states in found[:400]]).astype(np.float32)
@@ -140,7 +140,7 @@ def families(read: Sequence[Read]) -> Network:
 
 
 def early_exit(passes: Sequence[States]) -> tuple[Network, float]:
-    """Fitted on whole passes. Also how well sentences' means agree, on a tenth kept back."""
+    """Fit the surprisal estimator, and give its sentence-level correlation on a held-out tenth."""
     torch.manual_seed(0)
     passes = random.Random(0).sample(passes, len(passes))
     kept_back, fitted = passes[: -(-len(passes) // 10)], passes[len(passes) // 10 :]

@@ -68,7 +68,7 @@ WITH_MACHINE_TEXT = Mix(
 
 @dataclass(frozen=True)
 class Parts:
-    """Of the training split. No group is in two."""
+    """The parts of the training split. No group is in two."""
 
     views: list[Text]
     tagger: list[Text]
@@ -99,10 +99,10 @@ class Examples:
     tagger: list[Text]
     validation: list[Text]
     people: list[Text]
-    """Whole documents of both those parts, or most long examples would hold machine text."""
+    """Whole human documents. Without them, most long examples would hold machine text."""
     known_genres: list[Text]
     new_genres: list[Text]
-    """These two are machine texts for the source, of the tagger's part and of the validation's."""
+    """These two are machine texts for the source head, from the tagger and validation parts."""
     human: list[Text]
     generated: list[Text]
     """These two are of the calibration split."""
@@ -115,7 +115,7 @@ def examples(
     long_prose: Sequence[Text],
     plan: Plan,
 ) -> Examples:
-    """`prose` is formulaic human text to learn from, and `long_prose` other such for thresholds."""
+    """`prose` is formulaic human text for training, and `long_prose` is more for the thresholds."""
     parts, held_out = divide(train), plan.held_out_texts
     formulaic = draw(prose, PEOPLE, plan.probe_texts // 50 if prose else 0, seed=5)
     return Examples(

@@ -27,14 +27,14 @@ class Perplexity:
     shipped: Probe
     """The same, once it has learnt from those too."""
     agreement: float | None = None
-    """Of the early exit with the whole model."""
+    """The early exit's correlation with the whole model's surprisal."""
 
 
 @dataclass(frozen=True)
 class Views:
     work: Path
     files: dict[str, Path]
-    """Those that profiles share."""
+    """The files that profiles share."""
     ngrams: NgramHeads
     perplexity: Perplexity | None = None
     """Without it these are the views of `fast`, which has no topology either."""

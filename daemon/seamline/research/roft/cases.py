@@ -36,7 +36,7 @@ class Case:
 
 
 def draw(texts: Sequence[Text], count: int, seed: int) -> list[Case]:
-    """Each onset equally often where there are enough, and a text again only if there are not."""
+    """Sample each onset equally often, and reuse a text only when there are too few."""
     rng, onsets = random.Random(seed), range(1, NONE + 1)
     pools = {
         onset: [(i, crop) for i, text in enumerate(texts) if (crop := _crop(text, onset, rng))]

@@ -34,7 +34,7 @@ def of_profile(study: Study, profile: Profile, title: str) -> Figures:
     test, answers = texts_of(study.test), profiles.checked(profile, study, study.test)
     truth = _truth(test)
     mixed = truth < NONE
-    # A text's probability is from even odds, so both kinds of text must weigh the same.
+    # A result's probability assumes equal priors, so both classes get the same total weight.
     evened = 1 / np.where(mixed, mixed.sum(), (~mixed).sum())
     exact = answers.onsets == truth
     reliability = {
@@ -51,7 +51,7 @@ def _in_domain(test: Sequence[Text], found: Ints) -> Figures:
 
 
 def transfers(study: Study, method: Method) -> Figures:
-    """Each part's test texts are scored twice: with its like in the sample, and without."""
+    """Score each domain and generator twice: trained with its texts, and without them."""
     test = texts_of(study.transfer_test)
     seen, found = _onsets(method, Task(study, test)), {kind: dict[str, Figures]() for kind in KINDS}
     for kind in KINDS:

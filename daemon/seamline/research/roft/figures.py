@@ -38,7 +38,7 @@ def confusion(truth: Ints, found: Ints) -> list[list[int]]:
 
 
 def reliability(stated: Floats, right: Ints, weights: Floats) -> list[Figures]:
-    """In bins of the stated probability: its mean, and how often the statement was right."""
+    """A calibration curve: the mean predicted probability and the observed rate in each bin."""
     bins = np.where(np.isnan(stated), -1, np.minimum(stated * _BINS // 1, _BINS - 1))
     return [
         {

@@ -1,4 +1,4 @@
-"""What the evaluation asks of a way to find the onset."""
+"""The interface of a method that predicts the onset."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Method:
     title: str
     onsets: Callable[[Task], Ints]
     note: str = ""
-    """Where it has less than in the paper."""
+    """How it is scaled down from the paper's."""
     slow: bool = False
     """Whether each transfer experiment would take it many minutes more."""
     identity: object = None

@@ -1,1 +1,1 @@
-"""Fits and measures the deep check: its parser and its classifier."""
+"""Trains the deep check's parser and a user's own classifier."""

@@ -40,7 +40,7 @@ class Entry:
         return {0: "test", 1: "test", 2: "validation"}.get(share, "train")
 
     def target(self) -> str:
-        """amrlib numbers all the nodes of a repeated concept. The first needs no foresight here."""
+        """The training target. Unlike amrlib's, a repeated concept's first node has no number."""
         return re.sub(r"_0(?= )", "", PenmanSerializer(self.notation).get_graph_string())
 
 

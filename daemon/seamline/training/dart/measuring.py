@@ -11,22 +11,27 @@ from typing import Any
 from seamline.dart import gaps, rephrasing
 from seamline.dart.parser import Parser
 from seamline.dart.rephrasing import Rephraser, Rephrasing
+from seamline.features.sema import Graph
 from seamline.progress import track
 from seamline.training import cache
-from seamline.training.corpus import Text
 
 Versions = list[list[str]]
 """The sentences of a text, and of its two rephrasings."""
+Sentences = list[tuple[str, Graph]]
+Parsed = list[Sentences]
+"""Each version's sentences with their graphs. A sentence without a valid graph is left out."""
 
 
-def rephrased(rephraser: Rephraser, texts: Sequence[Text], work: Path) -> list[Versions | None]:
+def rephrased(
+    rephraser: Rephraser, texts: Sequence[list[str]], work: Path
+) -> list[Versions | None]:
     """None for a text that could not be rephrased twice."""
 
     def ask(asked: list[str]) -> Iterator[tuple[int, object]]:
         return ((i, asdict(reply)) for i, reply in rephrasing.rephrase(rephraser, asked))
 
     store = cache.place(work, "rephrasings.sqlite", rephraser.name)
-    going = {place: [text.sentences] for place, text in enumerate(texts)}
+    going = {place: [text] for place, text in enumerate(texts)}
     for label in ("Rephrasing", "Rephrasing again"):
         replies = _kept(ask, [" ".join(versions[-1]) for versions in going.values()], store, label)
         going = {
@@ -40,6 +45,15 @@ def rephrased(rephraser: Rephraser, texts: Sequence[Text], work: Path) -> list[V
 def gaps_of(
     parser: Parser, texts: Sequence[Versions | None], work: Path
 ) -> list[list[float] | None]:
+    return [
+        gaps.of_graphs(*([graph for _, graph in version] for version in text)) if text else None
+        for text in parsed(parser, texts, work)
+    ]
+
+
+def parsed(parser: Parser, texts: Sequence[Versions | None], work: Path) -> list[Parsed | None]:
+    """None for a text that has no versions, or a version without any graph."""
+
     def ask(asked: list[str]) -> Iterator[tuple[int, object]]:
         return (answer for batch in parser.parse(asked) for answer in batch.items())
 
@@ -49,11 +63,10 @@ def gaps_of(
     ]
     every = [piece for text in pieces for version in text for piece in version]
     store = cache.place(work, "graphs.sqlite", parser.name)
-    graphs = dict(zip(every, _kept(ask, every, store, "Parsing"), strict=True))
-    return [
-        gaps.between(*([graphs[piece] for piece in version] for version in text)) if text else None
-        for text in pieces
-    ]
+    written = zip(every, _kept(ask, every, store, "Parsing"), strict=True)
+    graphs = {piece: Graph.read(notation) for piece, notation in written if notation}
+    found = [[[(p, graphs[p]) for p in version if p in graphs] for version in t] for t in pieces]
+    return [text if text and all(text) else None for text in found]
 
 
 def _kept(

@@ -24,7 +24,7 @@ from seamline.training.dart import graphs, smatch
 BASE = "google-t5/t5-small"
 
 _RATE = 3e-3
-"""Of each array's own size, since T5's differ a hundredfold."""
+"""Relative to each array's RMS, since T5's differ a hundredfold."""
 _PIECES_A_BATCH = 900
 _GOLD_REPEATS = 2
 _FEWEST_USES = 5
@@ -35,13 +35,14 @@ _Pair = tuple[list[int], list[int]]
 
 
 def fit(data: Path, out: Path, work: Path, epochs: int) -> Adapter:
-    parts, files = graphs.read(data), hub.describe(BASE)
+    parts, (commit, files) = graphs.read(data), hub.pin(BASE)
     if not (parts["train"] and parts["test"]):
         raise SeamlineError("bad_file", f"{data} has too few gold graphs to hold some out.")
-    source, targets = hub.fetch(BASE, files), [entry.target() for entry in parts["train"]]
+    source = hub.fetch(BASE, files, commit=commit)
+    targets = [entry.target() for entry in parts["train"]]
     uses = Counter(token for target in targets for token in _NOTATION.findall(target))
     known = adapter.tokenizer(source, [])
-    # Each such piece of notation would otherwise take three or four of the model's own.
+    # Each of these would otherwise take three or four of the model's own tokens.
     tokens = sorted(t for t, n in uses.items() if n >= _FEWEST_USES and not known.token_to_id(t))
     tokenizer = adapter.tokenizer(source, tokens)
     pairs = [
@@ -66,7 +67,7 @@ def fit(data: Path, out: Path, work: Path, epochs: int) -> Adapter:
     }
     sha256 = adapter.write_changes(changes, network.added.detach().cpu().numpy(), out)
     recipe = {"epochs": epochs, "examples": len(fitting), "too_long": len(pairs) - len(fitting)}
-    made = Adapter(BASE, files, tokens, sha256, recipe, {})
+    made = Adapter(BASE, files, tokens, sha256, recipe, {}, commit)
     parser = Parser(made.merged(out))
     made = replace(made, smatch={p: smatch.of(parser, parts[p]) for p in ("validation", "test")})
     made.save(out)
@@ -74,7 +75,7 @@ def fit(data: Path, out: Path, work: Path, epochs: int) -> Adapter:
 
 
 def _batches(pairs: Sequence[_Pair], epochs: int) -> list[list[_Pair]]:
-    """Of about like length, so that little is spent on padding, and different in each epoch."""
+    """Batches of similar length, to save on padding, drawn anew for each epoch."""
     rng, batches = random.Random(0), []
     for _ in range(epochs):
         epoch: list[list[_Pair]] = [[]]
@@ -103,7 +104,7 @@ class _Learner(nn.Module):
         uses = Counter(piece for _, target in pairs for piece in target)
         self._known, self._count = known, known + len(spellings)
         self._common = [piece for piece, _ in uses.most_common(_OTHER_PIECES)]
-        # A new piece starts as the mean of its old spelling, so those are its nearest rivals.
+        # A new token starts as the mean of its old subwords, so those are always sampled.
         self._common += {piece for spelling in spellings for piece in spelling}
 
     def forward(self, batch: Sequence[_Pair]) -> Tensor:
@@ -112,7 +113,7 @@ class _Learner(nn.Module):
             nn.utils.rnn.pad_sequence([*map(torch.tensor, side)], batch_first=True).to(device)
             for side in zip(*batch, strict=True)
         )
-        # The output layer is a quarter of the work, so a draw stands in for its unlikely pieces.
+        # The output layer is a quarter of the work, so use a sampled softmax.
         sure = torch.cat([words.ravel(), graph.ravel(), words.new_tensor(self._common)]).unique()
         drawn = torch.randperm(self._count, device=device)[:_OTHER_PIECES]
         pieces = torch.cat([sure, drawn[~torch.isin(drawn, sure)]])

@@ -56,7 +56,7 @@ def draw(data: Path, split: str, count: int, work: Path) -> list[Text]:
 
 
 def matched(group: list[Text]) -> list[Text]:
-    """Each one's own whole sentences, cut to about one length. Empty if that cannot be done."""
+    """Cut each text's own sentences to about the same length. Empty if that is impossible."""
     uses = Counter(sentence for text in group for sentence in set(text.sentences))
     own = [_own(text, uses) for text in group]
     if not all(text.sentences for text in own):

@@ -18,7 +18,7 @@ _AT_ONCE = 512
 class AlignmentKernel:
     def __init__(self, known: Sequence[Floats]) -> None:
         self.sigma = float(sigma_gak(to_time_series_dataset(list(known)), random_state=0))
-        # Series of like length go together, so that little is spent on padding.
+        # Batch series of similar length, to save on padding.
         order = np.argsort([len(series) for series in known])
         self._places = np.argsort(order)
         self._batches = [
@@ -28,7 +28,7 @@ class AlignmentKernel:
         self._sizes = np.array([self._size(series) for series in known])
 
     def __call__(self, series: Floats) -> Floats:
-        """Its likeness to each known series: 1 for itself."""
+        """Its normalised similarity to each known series, which is 1 for itself."""
         logs = np.concatenate([self._logs(series, batch) for batch in self._batches])
         found: Floats = np.exp(logs[self._places] - self._sizes - self._size(series))
         return found

@@ -29,7 +29,7 @@ def _load(name: str) -> tuple[Any, Any]:
 
 @torch.inference_mode()
 def _digit_scores(model: str, text: Text) -> Floats:
-    """A small model often rambles, so its answer is begun for it and only a digit may follow."""
+    """A small model often rambles, so its reply is prefilled and only digits are scored."""
     tokenizer, network = _load(model)
     numbered = "\n".join(f"{i}. {sentence}" for i, sentence in enumerate(text.sentences))
     chat = [{"role": "user", "content": _QUESTION.format(numbered)}]

@@ -27,7 +27,7 @@ def by_fine_tuning(model: str, task: Task) -> Ints:
     torch.manual_seed(0)
     tokenizer, device = transformers.AutoTokenizer.from_pretrained(model), fine_tuning.device()
     kind = transformers.AutoModelForSequenceClassification
-    # Dropout within attention would rule out the fused kernel, at a quarter more time.
+    # Attention dropout would rule out the fused kernel, and take a quarter more time.
     network = kind.from_pretrained(model, num_labels=NONE, attention_probs_dropout_prob=0.0)
     network.to(device).train().get_input_embeddings().requires_grad_(False)
     # The head reads the first token alone, so the last layer need not finish the others.
@@ -54,7 +54,7 @@ def by_fine_tuning(model: str, task: Task) -> Ints:
 
 
 def joined(tokenizer: Any, sentences: Sequence[str]) -> list[int]:
-    """Where that would not fit, the longest sentences lose their ends, so that all ten are seen."""
+    """Join with separators, truncating the longest sentences until all ten fit."""
     tokens = tokenizer(list(sentences), add_special_tokens=False, split_special_tokens=True)
     parts = tokens["input_ids"]
     while 1 + sum(len(part) + 1 for part in parts) > _POSITIONS:
@@ -63,7 +63,7 @@ def joined(tokenizer: Any, sentences: Sequence[str]) -> list[int]:
 
 
 def _batches(train: Sequence[Text], tokens: Sequence[int]) -> list[list[Text]]:
-    """Of about like length, so that little is spent on padding, and different in each epoch."""
+    """Batches of similar length, to save on padding, drawn anew for each epoch."""
     rng, batches = random.Random(0), []
     for _ in range(EPOCHS):
         order = [train[i] for i in np.argsort([count * rng.uniform(1, 1.05) for count in tokens])]

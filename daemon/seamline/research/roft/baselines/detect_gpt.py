@@ -87,7 +87,7 @@ def by_curvature(model: str, perturber: str, learner: str, task: Task) -> Ints:
         own = read_whole(view, text.sentences)[:, 0]
         versions = perturbed(perturber, text.sentences, PERTURBATIONS)
         others = np.array([read_whole(view, version)[:, 0] for version in versions], np.float32)
-        # Not divided by their deviation, which so few perturbations would only add noise through.
+        # Not divided by the standard deviation, which is too noisy with so few perturbations.
         rise: Floats = others.mean(axis=0) - own
         return rise
 

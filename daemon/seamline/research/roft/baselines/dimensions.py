@@ -85,7 +85,7 @@ def _kernel(
     model: str, study: Study, sample: Sequence[Text], test: Sequence[Text]
 ) -> tuple[Floats, Floats]:
     def series(texts: Sequence[Text]) -> dict[int, Floats]:
-        # Now and then a window's estimate is ten times the usual, and would be all that is aligned.
+        # Take logarithms, or an occasional estimate ten times the usual dominates the alignment.
         steps = zip(texts, _steps(model, study, texts), strict=True)
         return {id(t): np.log1p(s[~np.isnan(s[:, 2]), 2], dtype=float) for t, s in steps}
 
@@ -103,7 +103,7 @@ def by_tle(model: str, task: Task) -> Ints:
     """Boosted trees say of each window whether it is machine text, and the best split is taken."""
     known, asked = (_steps(model, task.study, part) for part in (task.train, task.test))
     labels = [steps[:, 0] >= text.onset for steps, text in zip(known, task.train, strict=True)]
-    # Unweighted, the commoner label's prior is summed once a window, and outweighs the evidence.
+    # Without class weights, the prior is added once per window and outweighs the evidence.
     trees = HistGradientBoostingClassifier(max_depth=3, class_weight="balanced", random_state=0)
     trees.fit(np.vstack([*map(_with_neighbours, known)]), np.concatenate(labels))
     return np.array(

@@ -1,4 +1,4 @@
-"""The paper's shallow learners. What they have to tune is tuned on the training sample alone."""
+"""The paper's shallow models. Hyperparameters are tuned on the training sample alone."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -41,5 +41,5 @@ def tuned(
 
 
 def commonest(train: Sequence[Text]) -> int:
-    """Of equally common onsets the last, as in the paper, where that is the wholly human class."""
+    """The most common onset. A tie goes to the last, which is the paper's wholly human class."""
     return max(Counter(text.onset for text in train).items(), key=lambda pair: pair[::-1])[0]

@@ -1,4 +1,4 @@
-"""Whether the gaps tell anything that the ordinary check does not know already."""
+"""Tests whether features add anything to what the ordinary check already says."""
 
 from collections.abc import Sequence
 
@@ -9,35 +9,41 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from seamline.dart.classifier import Rows
+from seamline.research.dart.scores import FOLDS
 
-_FOLDS = 5
-# What is gained must be this many standard errors.
+LEAST = 1e-3
+"""Added to a probability before its logarithm is taken."""
+# A gain counts if it is this many standard errors.
 _SURE = 2
 
 
+def log_odds(probability: float) -> float:
+    return float(np.log((probability + LEAST) / (1 - probability + LEAST)))
+
+
 def gain(
-    known: Rows, gaps: Rows, truth: Sequence[str], groups: Sequence[str]
+    known: Rows, added: Rows, truth: Sequence[str], groups: Sequence[str]
 ) -> dict[str, float | bool] | None:
-    """The cross-validated log loss from `known`, and with the gaps. None for too few groups."""
+    """The cross-validated log loss from `known`, and with `added` too. None for too few groups."""
     labels, named = np.unique(truth, return_inverse=True)[1], np.array(groups)
     counts = [len(set(named[labels == label])) for label in set(labels)]
-    if len(counts) < 2 or min(counts) < _FOLDS:
+    if len(counts) < 2 or min(counts) < FOLDS:
         return None
     model = make_pipeline(StandardScaler(), LogisticRegression())
-    without, with_gaps = (
+    without, with_added = (
         -np.log(chances[np.arange(len(labels)), labels])
-        for rows in (np.array(known), np.hstack([known, gaps]))
+        for rows in (np.array(known), np.hstack([known, added]))
         for chances in [
             cross_val_predict(
-                model, rows, labels, groups=named, cv=GroupKFold(_FOLDS), method="predict_proba"
+                model, rows, labels, groups=named, cv=GroupKFold(FOLDS), method="predict_proba"
             )
         ]
     )
-    gains = [(without - with_gaps)[named == group].mean() for group in set(groups)]
+    gains = [(without - with_added)[named == group].mean() for group in set(groups)]
     error = float(np.std(gains, ddof=1) / np.sqrt(len(gains)))
     return {
         "without": round(float(without.mean()), 3),
-        "with": round(float(with_gaps.mean()), 3),
+        "with": round(float(with_added.mean()), 3),
         "standard_error": round(error, 3),
         "helps": bool(np.mean(gains) > _SURE * error),
     }
