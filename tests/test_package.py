@@ -22,7 +22,10 @@ def clone(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])
-def test_an_installed_package_checks_text_and_finds_its_extension(kind, clone, tmp_path):
+def test_an_installed_package_checks_text_and_finds_its_extension(
+    kind, clone, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     package = f"git+{clone.as_uri()}"
     if kind == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone)

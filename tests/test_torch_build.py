@@ -2,6 +2,7 @@ import functools
 import importlib.metadata
 import platform
 import sys
+import unittest.mock
 import zipfile
 from pathlib import PureWindowsPath
 
@@ -135,3 +136,16 @@ def test_torchs_longest_path_fits_in_the_installation_on_windows(torch_build):
     environment = PureWindowsPath("C:/Users", "n" * 20, "AppData/Local/seamline/program/99/env")
     assert len(str(environment)) <= torch_build.LONGEST_FOLDER
     assert torch_build.LONGEST_FOLDER + len("/Lib/site-packages/") + longest < 260
+
+
+def test_a_clone_too_deep_for_torch_is_refused_unless_windows_allows_long_paths(
+    torch_build, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "winreg", winreg := unittest.mock.MagicMock())
+    fits, too_deep = (PureWindowsPath("C:/", "n" * length, ".venv") for length in (58, 59))
+    winreg.QueryValueEx.return_value = (0, 4)
+    on("win32", torch_build.require_room, fits)
+    with pytest.raises(torch_build.SetupError, match="too long for torch"):
+        on("win32", torch_build.require_room, too_deep)
+    winreg.QueryValueEx.return_value = (1, 4)
+    on("win32", torch_build.require_room, too_deep)

@@ -26,6 +26,7 @@ _VENDORS = (
 _HOST_KEYS = [rf"Software\{vendor}\NativeMessagingHosts\seamline.host" for vendor in _VENDORS]
 _WINDOWS = r"Software\Microsoft\Windows\CurrentVersion"
 _SHORTCUT = "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Seamline.lnk"
+_DOWNLOADS = ".cache/huggingface/assets/seamline"
 _COMMAND = "AppData/Local/Microsoft/WindowsApps/seamline.cmd"
 
 
@@ -139,6 +140,13 @@ def test_a_model_picked_in_the_tray_answers_the_next_check(wine, screen, check):
     assert check()["model"] == "another"
 
 
+def test_the_default_model_is_downloaded_and_converted_and_answers(wine, check):
+    seamline(wine, "models", "use", "balanced")
+    result = check()
+    assert (result["model"], result["verdict"]) == ("balanced", "mixed")
+    assert any(wine.home.glob(f"{_DOWNLOADS}/**/*.onnx"))
+
+
 def test_a_python_that_cannot_serve_hands_over_its_arguments_whole(wine):
     download = downloaded(wine)
     (download / "a & é.txt").write_text(MIXED)
@@ -171,6 +179,6 @@ def test_uninstalling_from_the_list_of_apps_leaves_nothing(wine):
     listed = wine.registry(rf"{_WINDOWS}\Uninstall\Seamline")["UninstallString"]
     wine.run(*(word.strip('"') for word in shlex.split(listed, posix=False)))
     eventually(lambda: not wine.data.exists(), 180)
-    assert not any((wine.home / made).exists() for made in (_SHORTCUT, _COMMAND))
+    assert not any((wine.home / made).exists() for made in (_SHORTCUT, _COMMAND, _DOWNLOADS))
     assert not any(map(wine.registry, [*_HOST_KEYS, rf"{_WINDOWS}\Uninstall\Seamline"]))
     assert not wine.registry(rf"{_WINDOWS}\Run")
