@@ -1,5 +1,4 @@
 import json
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -133,7 +132,7 @@ def test_no_model_is_named_for_a_text_that_is_not_flagged(cli, scripted, merged,
     status, out, _ = cli("check", "--deep", "-", stdin=HUMAN_SENTENCE.encode())
     assert (status, said in out, "GPT" in out) == (0, True, False)
     assert "The first version repeats 0% of the text's ideas" in out
-    assert re.search(r"The first version adds ideas such as: [a-z, ]*sleep", out)
+    assert f"First version: {REPHRASINGS[0]}" in out
 
 
 def test_a_tree_shows_what_was_lost_and_gained_and_not_what_moved():

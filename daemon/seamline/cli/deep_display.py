@@ -1,7 +1,5 @@
 """A deep check's findings, in words."""
 
-import re
-
 from seamline.detect.result import Dart
 from seamline.limits import MIN_DEEP_WORDS
 from seamline.report.characters import harmless
@@ -23,9 +21,6 @@ _REASONS = {
     "and parser that you chose. `seamline train --deep` trains one.",
     "disagrees": f"{_NO_OPINION}, because your classifier's answer contradicts the check above.",
 }
-_MOST_CONCEPTS = 8
-# Senses from 90 up, and names with hyphens, are AMR's own notation.
-_WORD = re.compile(r"([a-z]{4,})(?:-[0-8]\d)?")
 
 
 def show(dart: Dart) -> None:
@@ -42,9 +37,6 @@ def show(dart: Dart) -> None:
             f"them, and the second {recall[1]:.0%}. A synonym counts as a change, so low figures "
             "are normal, and they are no evidence against anyone."
         )
-    for change, verb in (("lost", "drops"), ("gained", "adds")):
-        if concepts := _concepts(dart, change):
-            print(f"The first version {verb} ideas such as: {harmless(', '.join(concepts))}.")
     if dart["reason"]:
         print(_REASONS[dart["reason"]])
     else:
@@ -54,11 +46,3 @@ def show(dart: Dart) -> None:
             f"was right for {dart['accuracy']:.0%} of the texts that it was tried on; chance is "
             "20%. It does not change the verdict."
         )
-
-
-def _concepts(dart: Dart, change: str) -> list[str]:
-    """The first few that are ordinary words, without AMR's sense numbers."""
-    nodes = (node for meaning in dart["meanings"] for node in meaning["nodes"])
-    changed = (node["concept"] for node in nodes if node["change"] == change)
-    words = (found[1] for concept in changed if (found := _WORD.fullmatch(concept)))
-    return [*dict.fromkeys(words)][:_MOST_CONCEPTS]
