@@ -199,7 +199,7 @@ interface Card {
   about?: string;
   lead?: string[];
   passages?: Passage[];
-  warning?: string;
+  warnings?: string[];
   rows?: [string, string][];
   notes: string[];
   /** From 0 to 1. Null would not do for "unknown": Chromium drops it on the way into a page. */

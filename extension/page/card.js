@@ -102,7 +102,7 @@ var SeamlineCard = class {
   }
 
   /** @param {Omit<Card, "action">} card */
-  #content({ title, about, warning, lead = [], passages = [], rows = [], notes }) {
+  #content({ title, about, warnings = [], lead = [], passages = [], rows = [], notes }) {
     const make = seamlineElement;
     /** @param {string} kind @param {string} [words] */
     const line = (kind, words) => (words ? [make("p", { class: kind }, words)] : []);
@@ -120,7 +120,7 @@ var SeamlineCard = class {
       ...line("about", about),
       ...lead.flatMap((words) => line("lead", words)),
       ...quotations,
-      ...line("warning", warning),
+      ...warnings.flatMap((words) => line("warning", words)),
       ...(terms.length ? [make("dl", {}, ...terms)] : []),
       ...notes.flatMap((words) => line("note", words)),
     ];

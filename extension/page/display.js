@@ -134,7 +134,8 @@ var SeamlineDisplay = class {
     const onset = badges.length ? undefined : this.#marks.onset[0];
     this.#covered &&= Boolean(onset && !seamlineInSight(onset));
     const hidden = onset && (this.#covered || seamlineIsCutOff(onset));
-    this.#card.show(hidden ? { ...card, warning: SeamlineDisplay.HIDDEN } : card);
+    const warnings = [...(card.warnings ?? []), ...(hidden ? [SeamlineDisplay.HIDDEN] : [])];
+    this.#card.show({ ...card, warnings });
     this.#listen(seamlineView());
     this.#place();
   }

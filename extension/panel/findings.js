@@ -9,7 +9,8 @@ import { legend, markedText } from "./marked-text.js";
  * @param {(passage: Passage) => void} [reveal]
  * @returns {HTMLElement[]}
  */
-export function summary({ tone, title, about, lead = [], passages = [], rows, notes }, reveal) {
+export function summary(card, reveal) {
+  const { tone, title, about, lead = [], passages = [], warnings = [], rows, notes } = card;
   const quotations = passages.map((passage) => {
     const words = [`${passage.label} `, html("q", {}, [passage.quotation])];
     const button = html("button", { type: "button", class: "passage" }, words);
@@ -24,6 +25,7 @@ export function summary({ tone, title, about, lead = [], passages = [], rows, no
     ...(about ? [html("p", { class: "note about" }, [about])] : []),
     ...lead.map((words) => html("p", { class: "finding" }, [words])),
     ...quotations,
+    ...warnings.map((words) => html("p", { class: "warning" }, [words])),
     ...(terms ? [html("dl", { class: "facts" }, terms)] : []),
     ...notes.map(note),
   ];

@@ -43,9 +43,9 @@ const REASONS = {
 /** @type {Record<string, string>} The usual sense of the numbered roles. */
 const ROLES = {
   ARG0: "done by",
-  ARG1: "done to",
+  ARG1: "concerns",
   "ARG0-of": "which does",
-  "ARG1-of": "which undergoes",
+  "ARG1-of": "described by",
   mod: "kind",
   poss: "belongs to",
   quant: "amount",
@@ -82,7 +82,7 @@ export function opinion(
   else {
     const writer = origin === "human" ? "a person's" : `${origin}'s`;
     lines.push(
-      `The text resembles ${writer}. In testing, such an opinion was right ${whole(accuracy)} of the time, where a guess is right 20% of the time. It does not move the verdict.`,
+      `The text resembles ${writer}. In testing, such an opinion was right ${whole(accuracy)} of the time. It does not move the verdict.`,
     );
     if (accuracy < NEAR_CHANCE)
       lines.unshift("This opinion is hardly better than a guess. Hold it against no one.");

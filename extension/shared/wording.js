@@ -127,6 +127,9 @@ export function readingNotes({ quotations }, { notes }) {
 export function textCard(check, text) {
   const { summary, post } = text;
   const { tone, headline, opening, length, lead, passages, source, caution } = summary;
+  const notes = [...readingNotes(check, text), ...summary.notes, caution].filter(Boolean);
+  // That the words may be another person's is too important for the small print.
+  const warning = notes.find((note) => note === NOTES.beyond_article);
   const origin = [post, shortTitle(check), length].filter(Boolean).join(" · ");
   return {
     tone,
@@ -134,7 +137,8 @@ export function textCard(check, text) {
     about: opening ? `“${opening}”\n${origin}` : origin,
     lead: [[lead, source].filter(Boolean).join(" ")],
     passages,
-    notes: [...readingNotes(check, text), ...summary.notes, caution].filter(Boolean),
+    warnings: warning ? [warning] : [],
+    notes: notes.filter((note) => note !== warning),
     action: { type: "open_panel", label: "Details" },
   };
 }

@@ -127,7 +127,8 @@ def test_a_verdict_says_how_little_was_checked_and_quotations_can_be_added(open_
 
     panel.get_by_label("Check quotations too").click()
     expect(panel.locator(".headline")).to_have_text("Likely partly machine-written")
-    expect(tab.card).to_contain_text("Quotations were checked too")
+    for shown in (tab.card, save_report(panel, tmp_path / "again.html").locator("body")):
+        expect(shown).to_contain_text("Quotations were checked too")
     assert "".join(tab.marked("onset")) == MACHINE_SENTENCES[0]
 
     panel.get_by_label("Check quotations too").click()

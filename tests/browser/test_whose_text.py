@@ -119,7 +119,9 @@ def test_check_this_page_reports_hidden_words_and_reads_a_body_that_is_held_back
 
 
 def test_a_selection_of_an_article_and_its_comments_says_so(open_tab):
-    expect(open_tab("comments").start().card).to_contain_text("it may be by several people")
+    tab = open_tab("comments").start()
+    for shown in (tab.card, tab.panel()):
+        expect(shown.locator(".warning")).to_contain_text("it may be by several people")
 
 
 def test_each_post_of_a_thread_gets_its_own_verdict_and_the_panel_lists_them(open_tab):
