@@ -125,7 +125,7 @@ class TestWithNoPythonOnTheComputer:
         ("file", "line", "cause"),
         [
             ("constraints.txt", "numpy==0.0.1", "Installing Seamline's packages failed"),
-            ("daemon/seamline/detect/detector.py", "raise ImportError", "Trying a check failed"),
+            ("daemon/seamline/errors.py", "raise ImportError", "Trying a check failed"),
             ("daemon/seamline/cli/daemon.py", "del start", "installed before is kept"),
         ],
     )
@@ -182,7 +182,6 @@ def test_the_released_version_upgrades_in_place(tmp_path, mirror):
         run(*installer, "setup", "--autostart")
         seamline("models", "add", clone / "models/fast", "--name", "mine")
         seamline("models", "use", "mine")
-        verdict = json.loads(seamline("check", "--json", "-", input=MIXED))["verdict"]
         secret = pairing.secret()
         assert running_version() == clone
 
@@ -199,4 +198,4 @@ def test_the_released_version_upgrades_in_place(tmp_path, mirror):
         assert [running_version()] == versions()
         assert (pairing.secret(), seamline("autostart")) == (secret, "on\n")
         result = json.loads(seamline("check", "--json", "-", input=MIXED))
-        assert (result["model"], result["verdict"]) == ("mine", verdict)
+        assert (result["model"], result["verdict"]) == ("mine", "mixed")
