@@ -80,13 +80,13 @@ def test_a_file_of_another_shape_is_refused(tmp_path, cli, content, words):
 def test_a_profile_on_any_causal_model_is_trained_added_and_used(tmp_path, cli, home, caplog):
     path = roft_files.write(tmp_path / "roft.csv", roft_files.rows(240))
     command = ["train", "--corpus", path, "--out", tmp_path / "out", *SMALL.split()]
-    assert cli(*command, "--perplexity-model", tiny_models.PHI)[0] == 0
+    assert cli(*command, "--perplexity-model", tiny_models.NEOX)[0] == 0
     assert "no source will be named" in caplog.text
-    assert cli("models", "add", tmp_path / "out" / "phi-1-5")[0] == 0
-    assert cli("models", "use", "phi-1-5")[0] == 0
-    assert [entry["name"] for entry in catalogue.entries() if entry["active"]] == ["phi-1-5"]
+    assert cli("models", "add", tmp_path / "out" / "neox-1")[0] == 0
+    assert cli("models", "use", "neox-1")[0] == 0
+    assert [entry["name"] for entry in catalogue.entries() if entry["active"]] == ["neox-1"]
     result = seamline.check(MIXED)
-    assert result["model"] == "phi-1-5"
+    assert result["model"] == "neox-1"
     surprisal = [sentence["surprisal"] for sentence in result["sentences"]]
     machine = len(MACHINE_SENTENCES)
     assert 0 < max(surprisal[-machine:]) < min(surprisal[:-machine]) < 12

@@ -8,9 +8,10 @@ import torch
 from pydantic import TypeAdapter
 
 import seamline
+import tiny_models
 from daemons import eventually, trusted
 from samples import HUMAN, MIXED, long_text
-from seamline.backbones import causal_loading, causal_torch, runtimes
+from seamline.backbones import causal, causal_loading, causal_onnx, causal_torch, runtimes
 from seamline.backbones.onnx_session import open_session
 from seamline.backbones.runtimes import Runtime
 from seamline.backbones.torch_graph import TorchGraph
@@ -63,6 +64,21 @@ def test_each_precision_agrees_with_full_precision(exact, precision, agreement, 
     if layer:
         assert type(view.model.network.model.layers[0].mlp.up_proj).__name__ == layer
     assert other.check(MIXED)["verdict"] == "mixed"
+
+
+@pytest.mark.usefixtures("tiny_hub")
+@pytest.mark.parametrize("name", [tiny_models.LLAMA, tiny_models.PHI])
+def test_each_architectures_graph_gives_what_transformers_gives(name):
+    spec = causal.describe(name)
+    assert causal_onnx.supports(spec)
+    ids = causal_loading.tokenizer(spec).encode(MIXED).ids[-150:]
+    (statistics, states), (true_statistics, true_states) = (
+        causal_loading.whole(spec, Runtime("cpu", precision)).run(ids)
+        for precision in ("onnx", "full")
+    )
+    assert statistics[:, :2] == pytest.approx(true_statistics[:, :2], abs=0.1)
+    assert np.linalg.norm(states - true_states) < 0.02 * np.linalg.norm(true_states)
+    assert causal_loading.cut(spec, ON_THE_CPU).states(ids) == pytest.approx(states, abs=1e-4)
 
 
 def test_the_cut_model_has_the_whole_ones_states_and_the_early_exit_follows_its_surprisal(balanced):

@@ -20,7 +20,7 @@ from tokenizers.processors import TemplateProcessing
 from labelled import HUMAN_PARAGRAPHS, MACHINE_PARAGRAPHS
 from samples import MACHINE_SENTENCES, ROOT
 
-BERT, LLAMA, PHI, T5 = (f"tiny/{name}" for name in ("bert", "llama", "phi-1_5", "t5"))
+BERT, LLAMA, NEOX, PHI, T5 = (f"tiny/{name}" for name in ("bert", "llama", "neox_1", "phi", "t5"))
 COMMIT = "1" * 40
 DIGIT = 6
 """The only digit that the causal models have been taught to write."""
@@ -48,7 +48,7 @@ def _bert(folder):
     transformers.BertModel(config).save_pretrained(folder)
 
 
-def _causal(kind, folder, **settings):
+def _causal(kind, folder, heads=2, **settings):
     """It learns the machine sentences by heart, so that they surprise it less than human ones."""
     learnt = ByteLevelBPETokenizer()
     learnt.train_from_iterator(_PROSE, 1500, special_tokens=[_END], show_progress=False)
@@ -57,9 +57,8 @@ def _causal(kind, folder, **settings):
     )
     tokenizer.chat_template = "{% for message in messages %}{{ message.content }}\n{% endfor %}"
     tokenizer.save_pretrained(folder)
-    config = kind(
-        vocab_size=len(tokenizer), num_hidden_layers=4, bos_token_id=0, eos_token_id=0, **_SIZES
-    )
+    sizes = _SIZES | {"num_attention_heads": heads, "num_hidden_layers": 4}
+    config = kind(vocab_size=len(tokenizer), bos_token_id=0, eos_token_id=0, **sizes)
     network = transformers.AutoModelForCausalLM.from_config(config)
     ids = torch.tensor([tokenizer.encode(f"{_END}{' '.join(MACHINE_SENTENCES)} {DIGIT}")])
     optimizer = torch.optim.Adam(network.parameters(), 5e-3)
@@ -67,7 +66,7 @@ def _causal(kind, folder, **settings):
         network(ids, labels=ids).loss.backward()
         optimizer.step()
         optimizer.zero_grad()
-    # SmolLM2's config.json has this key, which transformers no longer writes.
+    # As in the published config.json files, which an older transformers wrote.
     vars(network.config).update(settings)
     network.save_pretrained(folder)
 
@@ -112,7 +111,10 @@ def hub(root):
     makers = {
         BERT: _bert,
         LLAMA: functools.partial(_causal, transformers.LlamaConfig, rope_theta=10_000),
-        PHI: functools.partial(_causal, transformers.PhiConfig),
+        NEOX: functools.partial(_causal, transformers.GPTNeoXConfig),
+        PHI: functools.partial(
+            _causal, transformers.PhiConfig, heads=1, rope_theta=10_000, bos_token_id=None
+        ),
         T5: _t5,
     }
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tokenizers import Tokenizer
+
 from seamline.backbones import converted, hub
 from seamline.backbones.checksums import File, is_whole
 from seamline.errors import SeamlineError
@@ -12,6 +14,7 @@ from seamline.progress import download_bar
 
 # Tokens that go through the output layer at once. A whole window's logits would take 100 MB.
 CHUNK = 64
+_END = "<|endoftext|>"
 _READ_AT = (0.2, 0.4, 0.53)
 _DEPTHS = ("num_hidden_layers", "n_layer", "num_layers")
 
@@ -56,6 +59,13 @@ class CausalSpec:
     def config(self) -> dict[str, Any]:
         config: dict[str, Any] = json.loads((self.fetched() / "config.json").read_bytes())
         return config
+
+    def start_token(self) -> int | None:
+        """The token that a text is read after, if the model has one."""
+        start: int | None = self.config().get("bos_token_id")
+        if start is None:
+            start = Tokenizer.from_file(str(self.fetched() / "tokenizer.json")).token_to_id(_END)
+        return start
 
     def require(self, folder: Path, *files: str) -> None:
         for file in files:

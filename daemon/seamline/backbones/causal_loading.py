@@ -27,7 +27,7 @@ def cut(spec: CausalSpec, runtime: Runtime) -> CutModel:
     runtimes.require(runtime)
     from seamline.backbones.causal_torch import TorchCausalModel
 
-    return TorchCausalModel(spec, runtime, _start_token(spec), cut=True)
+    return TorchCausalModel(spec, runtime, spec.start_token(), cut=True)
 
 
 def whole(spec: CausalSpec, runtime: Runtime) -> WholeModel:
@@ -36,7 +36,7 @@ def whole(spec: CausalSpec, runtime: Runtime) -> WholeModel:
     runtimes.require(runtime)
     from seamline.backbones.causal_torch import TorchCausalModel
 
-    return TorchCausalModel(spec, runtime, _start_token(spec))
+    return TorchCausalModel(spec, runtime, spec.start_token())
 
 
 def tokenizer(spec: CausalSpec) -> Tokenizer:
@@ -53,8 +53,3 @@ def tokenizer(spec: CausalSpec) -> Tokenizer:
 def tokenize(tokenizer: Tokenizer, sentences: Sequence[str]) -> list[list[int]]:
     spaced = [" " + sentence if i else sentence for i, sentence in enumerate(sentences)]
     return [tokenizer.encode(sentence, add_special_tokens=False).ids for sentence in spaced]
-
-
-def _start_token(spec: CausalSpec) -> int | None:
-    start: int | None = spec.config().get("bos_token_id")
-    return tokenizer(spec).token_to_id("<|endoftext|>") if start is None else start

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from seamline.backbones.onnx_session import open_session
 # Raise this when the graphs change, or users keep their old conversions.
 _GRAPH_VERSION = 1
 _BLOCKS = 4
+_ARCHITECTURES = (("llama", "silu"), ("phi", "gelu_new"))
 
 
 class OnnxCutModel:
@@ -61,11 +63,11 @@ def token_statistics(logits: Floats, probabilities: Floats, targets: Ints) -> Fl
 
 
 def supports(spec: CausalSpec) -> bool:
-    """Only a plain Llama model in one file has a graph. Any other runs through torch."""
+    """Only a plain Llama or Phi model in one file has a graph. Any other runs through torch."""
     config = spec.config()
-    unusual = any(config.get(key) for key in ("rope_scaling", "attention_bias", "mlp_bias"))
-    plain = config.get("model_type") == "llama" and "rope_theta" in config and not unusual
-    return plain and "model.safetensors" in spec.files
+    unusual = any(map(config.get, ("rope_scaling", "attention_bias", "mlp_bias", "qk_layernorm")))
+    known = (config.get("model_type"), config.get("hidden_act")) in _ARCHITECTURES
+    return known and "rope_theta" in config and not unusual and "model.safetensors" in spec.files
 
 
 def graphs_folder(spec: CausalSpec) -> Path:
@@ -82,17 +84,21 @@ def published_weights(spec: CausalSpec, source: Path) -> Iterator[Callable[[str]
         yield lambda name: np.asarray(file.get_tensor(name), np.float32)
 
 
-def _convert_cut(spec: CausalSpec, source: Path, path: Path) -> None:
-    from seamline.backbones import llama_graph
+def _config(spec: CausalSpec) -> dict[str, Any]:
+    return {**spec.config(), "bos_token_id": spec.start_token()}
 
-    config = {**spec.config(), "num_hidden_layers": max(spec.layers)}
+
+def _convert_cut(spec: CausalSpec, source: Path, path: Path) -> None:
+    from seamline.backbones import causal_graph
+
+    config = {**_config(spec), "num_hidden_layers": max(spec.layers)}
     with published_weights(spec, source) as weights:
-        llama_graph.write_body(config, weights, spec.layers, path, _BLOCKS)
+        causal_graph.write_body(config, weights, spec.layers, path, _BLOCKS)
 
 
 def _convert(spec: CausalSpec, source: Path, body: Path, output_layer: Path) -> None:
-    from seamline.backbones import llama_graph
+    from seamline.backbones import causal_graph
 
     with published_weights(spec, source) as weights:
-        llama_graph.write_output_layer(spec.config(), weights, output_layer)
-        llama_graph.write_body(spec.config(), weights, spec.layers, body)
+        causal_graph.write_output_layer(spec.config(), weights, output_layer)
+        causal_graph.write_body(_config(spec), weights, spec.layers, body)

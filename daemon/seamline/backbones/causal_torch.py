@@ -81,6 +81,6 @@ def load(source: Path, runtime: Runtime, **changes: int) -> Any:
 
 
 def _half_product(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
-    """Halves in and out, summed in full. A CPU's own way gives that too, in four times as long."""
+    """Compute an fp16 layer in fp32: the result is the same, and a CPU is four times as fast."""
     bias = None if layer.bias is None else layer.bias.float()
     return torch.nn.functional.linear(x.float(), layer.weight.float(), bias).half()

@@ -79,7 +79,7 @@ class Graph:
 
     def linear(self, x: str, *weights: NDArray[np.float32]) -> list[str]:
         """`x @ weight.T` for each weight, with `x` of shape [1, tokens, width]."""
-        # An orthogonal turn of both sides leaves the product as it is, and spreads the few very
+        # An orthogonal rotation of both sides leaves the product as it is, and spreads the few very
         # large channels over their neighbours, which is what lets 8 bits hold them.
         width = weights[0].shape[1]
         blocks = self.op("Reshape", x, ints(-1, _BLOCK))

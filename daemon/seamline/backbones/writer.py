@@ -79,10 +79,10 @@ class Writer:
 
 
 def _convert(spec: CausalSpec, body: Path, output_layer: Path, start: Path) -> None:
-    from seamline.backbones import llama_graph
+    from seamline.backbones import causal_graph
 
     with published_weights(spec, spec.fetched()) as weights:
-        llama_graph.write_output_layer(spec.config(), weights, output_layer)
-        memories = llama_graph.write_writer(spec.config(), weights, body)
+        causal_graph.write_output_layer(spec.config(), weights, output_layer)
+        memories = causal_graph.write_writer(spec.config(), weights, body)
     with replacing(start) as draft:
         np.save(draft, memories)

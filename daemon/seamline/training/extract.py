@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from seamline import extras, settings
 from seamline.arrays import Floats, Ints
-from seamline.backbones import causal_loading, causal_onnx, graph, llama_graph, runtimes, windows
+from seamline.backbones import (
+    causal_graph,
+    causal_loading,
+    causal_onnx,
+    graph,
+    layers,
+    runtimes,
+    windows,
+)
 from seamline.backbones.causal import CausalSpec
 from seamline.backbones.checksums import sha256
 from seamline.backbones.runtimes import FULL, ONNX, QUANTIZED, Runtime
@@ -25,7 +33,7 @@ from seamline.training.corpus import Text
 
 STEP = round(LARGEST_STATE / 127, 6)
 """States are kept in 8 bits, since millions of tokens must fit in memory."""
-_CODE = (hidden_states, windows, llama_graph, graph)
+_CODE = (hidden_states, windows, causal_graph, layers, graph)
 
 
 @dataclass(frozen=True)

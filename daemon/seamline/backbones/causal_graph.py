@@ -1,16 +1,13 @@
-"""Turns a Llama-style model's published weights into 8-bit ONNX graphs, without torch."""
+"""Turns a causal model's published weights into 8-bit ONNX graphs, without torch."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seamline.backbones.graph import FLOAT, INT32, INT64, MICROSOFT, Graph, ints
-
-Matrix = NDArray[np.float32]
-Weights = Callable[[str], Matrix]
+from seamline.backbones.layers import BY_MODEL_TYPE, Attend, Matrix, Weights
 
 _POSITIONS = 2048
 
@@ -18,10 +15,10 @@ _POSITIONS = 2048
 def write_body(
     config: dict[str, Any], weights: Weights, layers: Sequence[int], path: Path, blocks: int = 1
 ) -> None:
-    """From the token `ids` that follow the start token, to `states` at `layers` and the `last`.
+    """Export the graph from token `ids` to the hidden `states` at `layers`, and the `last` ones.
 
-    ONNX Runtime attends to every token and then masks the later ones. Reading in `blocks` spares
-    it most of those. The number of tokens must be a multiple of theirs.
+    ONNX Runtime attends to every token and then masks the later ones. Splitting the tokens into
+    `blocks` saves most of that work. The number of tokens must be a multiple of `blocks`.
     """
     graph = Graph()
     ids = graph.input("ids", INT64, [1, "tokens"])
@@ -45,9 +42,9 @@ def write_body(
 
 
 def write_writer(config: dict[str, Any], weights: Weights, path: Path) -> Matrix:
-    """For writing on: from each text's next `ids` and its `memory` of the earlier ones, to `last`.
+    """Export the generation graph, with a KV cache (the inputs named `memory`).
 
-    `latest` is each text's last position. Returns the start token's memories, with which all begin.
+    `latest` is each text's last position. Returns the start token's KV cache.
     """
     graph = Graph()
     ids = graph.input("ids", INT64, ["texts", "tokens"])
@@ -74,42 +71,36 @@ def write_writer(config: dict[str, Any], weights: Weights, path: Path) -> Matrix
 
 
 def _attention(graph: Graph, config: dict[str, Any]) -> Callable[..., list[str]]:
-    heads, key_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    head_width = config["hidden_size"] // heads
-    frequencies = float(config["rope_theta"]) ** -(np.arange(0, head_width, 2) / head_width)
+    heads, key_heads = config["num_attention_heads"], config.get("num_key_value_heads")
+    share = config.get("partial_rotary_factor", 0.5) if config["model_type"] == "phi" else 1
+    rotated = int(config["hidden_size"] // heads * share)
+    frequencies = float(config["rope_theta"]) ** -(np.arange(0, rotated, 2) / rotated)
     angles = np.outer(np.arange(_POSITIONS), frequencies)
     rotary = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
-    settings = {"num_heads": heads, "kv_num_heads": key_heads, "do_rotary": 1, "domain": MICROSOFT}
+    settings = {"num_heads": heads, "kv_num_heads": key_heads or heads, "do_rotary": 1}
     return lambda qkv, *past: graph.ops(
-        "GroupQueryAttention", 3, qkv, "", "", *past, *rotary, **settings
+        "GroupQueryAttention", 3, qkv, "", "", *past, *rotary, domain=MICROSOFT, **settings
     )
 
 
 def _stack(
-    graph: Graph, config: dict[str, Any], weights: Weights, ids: str, attend: Callable[..., str]
+    graph: Graph, config: dict[str, Any], weights: Weights, ids: str, attend: Attend
 ) -> list[str]:
-    """Each layer's states, and the last normed. `attend` also gets the start's key and value."""
-    head_width = config["hidden_size"] // config["num_attention_heads"]
-    epsilon = config["rms_norm_eps"]
+    """Each layer's hidden states, and then the last layer's after the final norm."""
+    by_head = 1, -1, 1, config["hidden_size"] // config["num_attention_heads"]
 
-    def norm(value: str, gain: Matrix) -> str:
-        return graph.op("SimplifiedLayerNormalization", value, gain, epsilon=epsilon)
+    def attend_by_head(qkv: str, key: Matrix, value: Matrix) -> str:
+        return attend(qkv, key.reshape(by_head), value.reshape(by_head))
 
     embeddings = weights("model.embed_tokens.weight")
     start = embeddings[config["bos_token_id"]].copy()
     x = graph.op("Cast", graph.op("Gather", embeddings.astype(np.float16), ids), to=FLOAT)
     del embeddings
-    states = []
+    layers, states = BY_MODEL_TYPE[config["model_type"]](graph, config, weights), []
     for number in range(config["num_hidden_layers"]):
-        layer = _Layer(weights, number)
-        start, key, value = layer.run_start_token(start, head_width, epsilon)
-        (qkv,) = graph.linear(norm(x, layer.gain), np.vstack([layer.query, layer.key, layer.value]))
-        x = graph.op("Add", x, *graph.linear(attend(qkv, key, value), layer.out))
-        gate, up = graph.linear(norm(x, layer.inner_gain), layer.gate, layer.up)
-        inner = graph.op("Mul", graph.op("QuickGelu", gate, alpha=1.0, domain=MICROSOFT), up)
-        x = graph.op("Add", x, *graph.linear(inner, layer.down))
+        x, start = layers.layer(number, x, start, attend_by_head)
         states.append(x)
-    return [*states, norm(x, weights("model.norm.weight"))]
+    return [*states, layers.final_norm(x)]
 
 
 def write_output_layer(config: dict[str, Any], weights: Weights, path: Path) -> None:
@@ -118,35 +109,8 @@ def write_output_layer(config: dict[str, Any], weights: Weights, path: Path) -> 
     tied = config.get("tie_word_embeddings")
     weight = weights("model.embed_tokens.weight" if tied else "lm_head.weight")
     (logits,) = graph.linear(graph.input("last", FLOAT, [1, "tokens", weight.shape[1]]), weight)
+    if config["model_type"] == "phi":
+        logits = graph.op("Add", logits, weights("lm_head.bias"))
     graph.output("logits", logits)
     graph.output("probabilities", graph.op("Softmax", logits))
     graph.save(path)
-
-
-class _Layer:
-    def __init__(self, weights: Weights, number: int) -> None:
-        def get(name: str) -> Matrix:
-            return weights(f"model.layers.{number}.{name}.weight")
-
-        self.gain, self.inner_gain = get("input_layernorm"), get("post_attention_layernorm")
-        self.query, self.key, self.value, self.out = (get(f"self_attn.{n}_proj") for n in "qkvo")
-        self.gate, self.up, self.down = (get(f"mlp.{n}_proj") for n in ("gate", "up", "down"))
-
-    def run_start_token(self, x: Matrix, head_width: int, epsilon: float) -> tuple[Matrix, ...]:
-        """The start token's next state, key and value, in full precision.
-
-        Every token attends to it, and its activations are hundreds of times the others', so most
-        of the harm of 8 bits is done there. It never changes, so it is computed once, here.
-        """
-
-        def norm(state: Matrix, gain: Matrix) -> Matrix:
-            normed: Matrix = state * gain / np.sqrt(np.mean(state**2) + epsilon)
-            return normed
-
-        key, value = (
-            (weight @ norm(x, self.gain)).reshape(1, -1, 1, head_width)
-            for weight in (self.key, self.value)
-        )
-        x = x + self.out @ value.repeat(len(self.query) // len(self.key), axis=1).ravel()
-        gate, up = (weight @ norm(x, self.inner_gain) for weight in (self.gate, self.up))
-        return x + self.down @ (gate * (1 + np.tanh(gate / 2)) / 2 * up), key, value
