@@ -191,6 +191,8 @@ def test_pairing_in_the_panel_says_that_it_worked(open_tab, chromium, no_daemon_
     expect(panel.get_by_text("Paired. This browser can now use Seamline.")).to_be_visible()
     expect(panel.get_by_label("Pairing code")).to_be_hidden()
     chromium.worker.evaluate("chrome.storage.local.remove('codePairing')")
+    # Or the next test would use this connection, and have no stored pairing.
+    lifecycle.stop()
 
 
 @pytest.mark.parametrize(
