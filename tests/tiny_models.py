@@ -27,7 +27,8 @@ DIGIT = 6
 
 _END = "<|endoftext|>"
 _PROSE = [*HUMAN_PARAGRAPHS, *MACHINE_PARAGRAPHS, *MACHINE_SENTENCES]
-_SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+# On CPUs with bfloat16, bitsandbytes needs widths that are multiples of its block of 64.
+_SIZES = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2}
 
 
 def published(name):
