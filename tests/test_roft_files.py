@@ -1,5 +1,3 @@
-from statistics import fmean
-
 import pytest
 from sklearn.model_selection import train_test_split
 
@@ -82,8 +80,8 @@ def test_a_file_of_another_shape_is_refused(tmp_path, cli, content, words):
 def test_a_profile_on_any_causal_model_is_trained_added_and_used(tmp_path, cli, home, caplog):
     path = roft_files.write(tmp_path / "roft.csv", roft_files.rows(240))
     command = ["train", "--corpus", path, "--out", tmp_path / "out", *SMALL.split()]
-    # The estimate of surprisal is fitted on the probe's texts, and four are too few for it.
-    assert cli(*command, "--perplexity-model", tiny_models.NEOX, "--probe-texts", 80)[0] == 0
+    # Surprisal is estimated by a network that is trained on the probe's texts, so it needs many.
+    assert cli(*command, "--perplexity-model", tiny_models.NEOX, "--probe-texts", 200)[0] == 0
     assert "no source will be named" in caplog.text
     assert cli("models", "add", tmp_path / "out" / "neox-1")[0] == 0
     assert cli("models", "use", "neox-1")[0] == 0
@@ -92,7 +90,7 @@ def test_a_profile_on_any_causal_model_is_trained_added_and_used(tmp_path, cli, 
     assert result["model"] == "neox-1"
     surprisal = [sentence["surprisal"] for sentence in result["sentences"]]
     machine = len(MACHINE_SENTENCES)
-    assert 0 < 1.25 * fmean(surprisal[-machine:]) < fmean(surprisal[:-machine]) < 12
+    assert 0 < max(surprisal[-machine:]) < min(surprisal[:-machine]) < 12
     assert not (result["source"] or {}).get("family")
 
     status, _, err = cli(*command, "--perplexity-model", tiny_models.BERT)

@@ -191,7 +191,7 @@ def test_pairing_in_the_panel_says_that_it_worked(open_tab, chromium, no_daemon_
     expect(panel.get_by_text("Paired. This browser can now use Seamline.")).to_be_visible()
     expect(panel.get_by_label("Pairing code")).to_be_hidden()
     chromium.worker.evaluate("chrome.storage.local.remove('codePairing')")
-    # Or the next test would use this connection, and have no stored pairing.
+    # Stop the daemon, so that the next test pairs afresh and does not reuse this connection.
     lifecycle.stop()
 
 
