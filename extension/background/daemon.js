@@ -74,10 +74,13 @@ async function connect() {
  */
 export async function ask(request, onProgress, signal) {
   const keepAlive = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
-  const attempt = async () => (await connect()).request(request, onProgress, signal);
+  // Progress that was already on its way must not overwrite the news of a cancel.
+  /** @param {Progress} progress */
+  const report = (progress) => signal?.aborted || onProgress?.(progress);
+  const attempt = async () => (await connect()).request(request, report, signal);
   const answer = attempt().catch((failure) => {
     if (failure.code !== "unreachable") throw failure;
-    onProgress?.({ stage: "restarting", done: 0, total: 0 });
+    report({ stage: "restarting", done: 0, total: 0 });
     return attempt();
   });
   /** @type {Promise<never>} */

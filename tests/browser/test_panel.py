@@ -249,6 +249,45 @@ def hub(daemon, tmp_path):
     lifecycle.start()
 
 
+def test_progress_that_arrives_after_a_cancel_is_not_reported(hub, open_tab):
+    hub.fault = "slow"
+    reports = (
+        open_tab("article")
+        .panel()
+        .evaluate(
+            """async () => {
+          const { ask } = await import("/background/daemon.js");
+          const stop = new AbortController();
+          let reports = 0;
+          // The cancel is held back, as a slow socket would hold it, so that progress keeps coming.
+          const send = WebSocket.prototype.send;
+          let release;
+          WebSocket.prototype.send = function (data) {
+            if (JSON.parse(data).type !== "cancel") return send.call(this, data);
+            release = () => send.call(this, data);
+            let late = 0;
+            this.addEventListener("message", () => ++late === 2 && arrived.resolve());
+          };
+          const arrived = Promise.withResolvers();
+          const onProgress = ({ stage }) => {
+            if (stage !== "downloading") return;
+            reports++;
+            stop.abort();
+          };
+          const request = { type: "use_model", name: "balanced" };
+          await ask(request, onProgress, stop.signal).catch(({ code }) => {
+            if (code !== "cancelled") throw new Error(code);
+          });
+          await arrived.promise;
+          release();
+          return reports;
+        }"""
+        )
+    )
+    assert reports == 1
+    eventually(lambda: not lifecycle.find().health()["downloads"])
+
+
 def test_a_download_is_asked_about_shown_and_cancelled_and_a_failed_one_reported(
     hub, open_tab, chromium
 ):
